@@ -1,0 +1,3 @@
+from .selfcheck import CheckFailed as CheckFailed
+from .selfcheck import check as check
+from .selfcheck import progress as progress

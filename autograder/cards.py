@@ -1,0 +1,65 @@
+"""Verdicts as HTML, for a notebook in either theme."""
+
+import html
+import re
+from collections.abc import Mapping
+
+from autograder.judge import Verdict
+
+# The title, mark and colour of each outcome.
+LOOKS = {
+    "passed": ("Correct", "✓", "#009e73"),
+    "todo": ("To do", "○", "#8a91a0"),
+    "failed": ("Not yet", "✗", "#d55e00"),
+    "fault": ("Checker fault", "!", "#e69f00"),
+}
+
+# The exception that follows a failure's card repeats it, for nbgrader and for plain-text readers.
+HIDE_EXCEPTION = (
+    "<style>.jp-OutputArea-child:has(.linreg-failure) + .jp-OutputArea-child"
+    " {display: none}</style>"
+)
+
+
+def rich_text(message: str) -> str:
+    """Escape a message, and set what stands between backticks as code."""
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(message))
+
+
+def verdict_card(verdict: Verdict) -> str:
+    title, mark, colour = LOOKS[verdict.outcome]
+    body = f"<b>{mark} {title}.</b> {rich_text(verdict.message)}"
+    if evidence := verdict.evidence_text():
+        style = "margin:6px 0 0;background:none;white-space:pre-wrap"
+        body += f'<pre style="{style}">{html.escape(evidence)}</pre>'
+    card = _box(colour, body)
+    if verdict.latex:
+        lines = html.escape(r" \\[4pt] ".join(verdict.latex))
+        card = (
+            rf'<div style="overflow-x:auto">$$\begin{{aligned}}{lines}\end{{aligned}}$$</div>{card}'
+        )
+    return card if verdict.passed else f'<div class="linreg-failure">{HIDE_EXCEPTION}{card}</div>'
+
+
+def progress_line(verdicts: Mapping[str, Verdict]) -> str:
+    left = [name for name, verdict in verdicts.items() if not verdict.passed]
+    count = f"{len(verdicts) - len(left)} of {len(verdicts)} exercises done."
+    return f"{count} Next: `{left[0]}`." if left else f"{count} This lesson is complete."
+
+
+def progress_card(verdicts: Mapping[str, Verdict]) -> str:
+    chips = []
+    for name, verdict in verdicts.items():
+        title, mark, colour = LOOKS[verdict.outcome]
+        style = f"display:inline-block;margin:6px 6px 0 0;padding:1px 9px;border:1px solid {colour}"
+        chips.append(
+            f'<span title="{title}" style="{style};border-radius:12px">{mark} {html.escape(name)}</span>'
+        )
+    done = all(verdict.passed for verdict in verdicts.values())
+    body = f"{rich_text(progress_line(verdicts))}<div>{''.join(chips)}</div>"
+    return _box(LOOKS["passed" if done else "todo"][2], body)
+
+
+def _box(colour: str, body: str) -> str:
+    style = f"border-left:4px solid {colour};background:{colour}1a;padding:8px 12px;max-width:744px"
+    return f'<div class="linreg-card mathjax_ignore" role="status" style="{style}">{body}</div>'

@@ -1,0 +1,1 @@
+"""A course folder: its lessons, and auditing, releasing and opening them."""

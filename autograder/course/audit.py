@@ -1,0 +1,112 @@
+"""The course's test of itself, so that an author who adds an exercise writes no test."""
+
+import contextlib
+import io
+import re
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any
+
+from autograder import specs
+from autograder.course import names
+from autograder.course.lesson import CHECK_SUFFIX, Lesson
+from autograder.course.stubs import SOLUTION
+from autograder.judge import Derivation, Exercise, LocalAnswer, Verdict, judge
+from autograder.judge.observe import Case, Run
+
+SEEDS = 20
+MISTAKE_SEEDS = 3
+
+
+class _Unwatched(LocalAnswer):
+    """A known mistake may be written in terms of the reference."""
+
+    def run(self, cases: Sequence[Case], banned: Collection[str] = ()) -> Run:
+        return super().run(cases)
+
+
+def audit(lesson: Lesson, seeds: int = SEEDS) -> list[str]:
+    """Everything that is wrong with a lesson's exercises."""
+    problems = list(_layout(lesson))
+    if not problems:
+        try:
+            problems = list(_exercises(lesson, seeds))
+        except LookupError as error:
+            problems = [f"{error} Give it a spec."]
+    return [f"{lesson.name}: {problem}" for problem in problems]
+
+
+def answers(lesson: Lesson, released: bool = False) -> dict[str, Any]:
+    """The notebook's names once its answer cells have run, worked or as released."""
+    wanted = set[str]().union(*(names.reads(cell.source) for cell in lesson.having("answer")))
+    demos = names.needed(wanted, [cell.source for cell in lesson.having("demo")])
+    namespace = {"__name__": "__main__"}
+    with contextlib.redirect_stdout(io.StringIO()), contextlib.chdir(lesson.folder):
+        for cell in lesson.having("setup", "demo", "answer"):
+            if cell.role != "demo" or cell.source in demos:
+                exec(cell.released if released else cell.source, namespace)
+    return namespace
+
+
+def _layout(lesson: Lesson) -> Iterator[str]:
+    ids = [cell.grade_id for cell in lesson.cells if cell.grade_id]
+    yield from (f"two cells have the id `{name}`." for name in set(ids) if ids.count(name) > 1)
+    cells = lesson.cells
+    for before, cell, after in zip((None, *cells), cells, (*cells[1:], None), strict=False):
+        name = cell.exercise
+        if cell.role == "check" and not (before and before.role == "answer"):
+            yield f"the check `{cell.grade_id}` has no answer cell directly above it."
+        if cell.role != "answer":
+            continue
+        if not (after and after.role == "check" and after.grade_id == name + CHECK_SUFFIX):
+            yield f"`{name}` needs a test cell with the id `{name}{CHECK_SUFFIX}` directly below it."
+        elif not re.fullmatch(rf"""check\(["']{name}["'], *{name}\)""", after.source.strip()):
+            yield f'the test cell of `{name}` must hold only check("{name}", {name}).'
+        if not SOLUTION.search(cell.source):
+            yield f"`{name}` has no BEGIN SOLUTION and END SOLUTION lines."
+        if not (before and "<details>" in before.source):
+            yield f"`{name}` has no folded hint in the cell above it."
+
+
+def _exercises(lesson: Lesson, seeds: int) -> Iterator[str]:
+    exercises = [specs.find(name, lesson.folder) for name in lesson.points]
+    try:
+        worked, blank = answers(lesson), answers(lesson, released=True)
+    except Exception as error:
+        yield f"its cells do not run: {type(error).__name__}: {error}"
+        return
+    for exercise in exercises:
+        name = exercise.name
+        for seed in range(seeds):
+            if not (verdict := _verdict(exercise, worked.get(name), seed)).passed:
+                yield f"the worked answer to `{name}` fails with seed {seed}: {verdict}"
+                break
+        else:
+            if _verdict(exercise, blank.get(name)).outcome not in ("todo", "failed"):
+                yield f"the stub of `{name}` does not fail."
+            yield from _mistakes(exercise)
+            if isinstance(exercise, Derivation):
+                yield from _short_cuts(exercise, worked[name])
+
+
+def _mistakes(exercise: Exercise) -> Iterator[str]:
+    for mistake in exercise.mistakes:
+        for seed in range(MISTAKE_SEEDS):
+            verdict = judge(exercise, _Unwatched(mistake.answer), seed)
+            if verdict.outcome != "failed" or mistake.message not in verdict.message:
+                yield (
+                    f"a known mistake in `{exercise.name}` should be told {mistake.message!r}, "
+                    f"but is told {verdict.message!r}"
+                )
+                break
+
+
+def _short_cuts(exercise: Derivation, worked: str) -> Iterator[str]:
+    last = [row for row in worked.splitlines() if row.partition("#")[0].strip()][-1]
+    if _verdict(exercise, f"{exercise.start}\n{exercise.start}").passed:
+        yield f"`{exercise.name}` passes when the question is only repeated."
+    if exercise.steps and _verdict(exercise, "\n".join([exercise.start] * 2 + [last] * 3)).passed:
+        yield f"`{exercise.name}` passes with its steps skipped."
+
+
+def _verdict(exercise: Exercise, answer: object, seed: int = 0) -> Verdict:
+    return judge(exercise, LocalAnswer(answer), seed)

@@ -1,0 +1,78 @@
+"""Where things are in a course folder, and how a new one is laid out from the package."""
+
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from autograder.errors import CourseError
+
+PACKAGE = Path(__file__).parents[1]
+
+# A wheel carries the course inside the package. In a checkout it stands beside it.
+SHIPPED = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent
+
+NBGRADER_CONFIG = '''"""Points nbgrader at this course folder, and has it grade as `linreg grade` does."""
+
+from autograder.course.nbgrader_setup import configure
+
+configure(get_config())  # noqa: F821
+'''
+
+
+def notebook_in(folder: Path, lesson: str) -> Path:
+    return folder / lesson / f"{lesson}.ipynb"
+
+
+def lessons_in(folder: Path) -> list[str]:
+    return sorted(path.stem for path in folder.glob("*/*.ipynb") if path.stem == path.parent.name)
+
+
+@dataclass(frozen=True)
+class Course:
+    root: Path
+
+    @property
+    def notebooks(self) -> Path:
+        return self.root / "notebooks"
+
+    @property
+    def solutions(self) -> Path:
+        return self.root / "solutions"
+
+    def choose(self, wanted: Sequence[str]) -> list[str]:
+        """The lessons named in full or by their number, or all of them if none is."""
+        known = lessons_in(self.solutions)
+        if not known:
+            raise CourseError(f"{self.solutions} holds no lessons.")
+        chosen = set()
+        for word in wanted:
+            name = Path(word).stem.lower()
+            found = [k for k in known if k.lower() == name or k.partition("_")[0] == name.zfill(2)]
+            if not found:
+                raise CourseError(f"There is no lesson {word}. The lessons: {', '.join(known)}.")
+            chosen.update(found)
+        return sorted(chosen) or known
+
+    def add_notebooks(self) -> list[str]:
+        """Copy in the lessons that are missing, and name them. Nothing is overwritten."""
+        before = lessons_in(self.notebooks)
+        _add_missing(SHIPPED / "notebooks", self.notebooks)
+        return [lesson for lesson in lessons_in(self.notebooks) if lesson not in before]
+
+    def add_instructor_files(self) -> None:
+        """Give a folder that has none the sources and the nbgrader configuration."""
+        if not lessons_in(self.solutions):
+            _add_missing(SHIPPED / "solutions", self.solutions)
+        config = self.root / "nbgrader_config.py"
+        if not config.exists():
+            config.write_text(NBGRADER_CONFIG)
+
+
+def _add_missing(source: Path, target: Path) -> None:
+    target.mkdir(parents=True, exist_ok=True)
+    for file in source.rglob("*"):
+        copy = target / file.relative_to(source)
+        if file.is_file() and not copy.exists() and ".ipynb_checkpoints" not in file.parts:
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, copy)

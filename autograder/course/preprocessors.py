@@ -1,0 +1,38 @@
+"""The course's own steps in `nbgrader generate_assignment`."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from nbformat import NotebookNode
+from nbgrader import utils
+from nbgrader.preprocessors import ClearSolutions, NbGraderPreprocessor
+
+from autograder.course.stubs import SOLUTION, stub
+
+
+def fingerprint(notebook: Mapping[str, Any]) -> str:
+    """Changes when a cell is edited, added or removed, but not when cells are only run."""
+    sources = [text for cell in notebook["cells"] if (text := "".join(cell["source"]).strip())]
+    return hashlib.sha256(json.dumps(sources).encode()).hexdigest()[:16]
+
+
+class WriteStubs(ClearSolutions):
+    """Fit each stub to its kind of exercise, and let Run All go on past a failing check."""
+
+    def preprocess_cell(self, cell: NotebookNode, resources: Any, index: int) -> Any:
+        if cell.cell_type == "code" and utils.is_solution(cell) and SOLUTION.search(cell.source):
+            cell.source = stub(cell.source, cell.metadata.nbgrader.grade_id)
+            return cell, resources
+        if cell.cell_type == "code" and utils.is_grade(cell):
+            cell.metadata.tags = sorted({*cell.metadata.get("tags", []), "raises-exception"})
+        return super().preprocess_cell(cell, resources, index)
+
+
+class Stamp(NbGraderPreprocessor):
+    """Record the notebook as released, so that a later release can tell if it holds answers."""
+
+    def preprocess(self, notebook: NotebookNode, resources: Any) -> Any:
+        notebook.metadata["linreg"] = {"released": fingerprint(notebook)}
+        return notebook, resources

@@ -1,0 +1,36 @@
+"""Open JupyterLab on a course folder, set up for a learner."""
+
+import os
+import subprocess
+import sys
+import sysconfig
+from collections.abc import Sequence
+from pathlib import Path
+
+from autograder.course.folder import Course, lessons_in, notebook_in
+
+LEARNER_CONFIG = Path(__file__).parent / "jupyter"  # no instructor menus, no pop-ups
+
+
+def put_scripts_on_path() -> None:
+    """nbgrader runs `alembic` by name, which an environment that is not activated lacks."""
+    os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ.get("PATH", "")
+
+
+def open_lab(course: Course, options: Sequence[str]) -> int:
+    """Run JupyterLab at the first lesson until it is stopped."""
+    put_scripts_on_path()
+    folders = [str(LEARNER_CONFIG), os.environ.get("JUPYTER_CONFIG_PATH")]
+    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, folders))
+    first = notebook_in(Path(), lessons_in(course.notebooks)[0]).as_posix()
+    command = [
+        *(sys.executable, "-m", "jupyterlab"),
+        f"--ServerApp.root_dir={course.notebooks.resolve()}",
+        f"--LabApp.default_url=/lab/tree/{first}",
+        *(["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []),
+        *options,
+    ]
+    os.chdir(course.notebooks)
+    if os.name == "posix":
+        os.execv(sys.executable, command)  # so that Ctrl-C and other signals reach JupyterLab
+    return subprocess.call(command)

@@ -1,0 +1,26 @@
+"""What a learner finds in an answer cell in place of the worked answer."""
+
+import re
+
+from autograder.course import names
+
+SOLUTION = re.compile(
+    r"^([ \t]*)#+ *BEGIN SOLUTION.*?\n(.*?)^[ \t]*#+ *END SOLUTION.*?$", re.S | re.M
+)
+
+
+def stub(source: str, name: str) -> str:
+    """The cell as released. No stub raises when its cell is run, so none looks like a crash."""
+
+    def blank(region: re.Match[str]) -> str:
+        indent, worked = region.groups()
+        before = source[: region.start()]
+        if before.count('"""') % 2:  # the steps of a derivation
+            return indent + ("= ..." if worked.lstrip().startswith("=") else "...")
+        if indent:
+            return f"{indent}raise NotImplementedError  # replace this line with your code"
+        if name in names.sets(before):  # a bug to mend, or a skeleton to fill in
+            return ""
+        return f"{name} = ...  # replace the dots with your answer"
+
+    return SOLUTION.sub(blank, source).rstrip()

@@ -1,0 +1,67 @@
+"""A function with many right results, such as a simulation or a model, judged by a rule."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from autograder.judge import conduct
+from autograder.judge.exercise import Mistake
+from autograder.judge.observe import Answer, Call, Case
+from autograder.judge.plain import Numbers, describe
+from autograder.judge.verdict import Verdict, diagnosed
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One call. `rule` sees a finite result of the given shape, and says what is wrong with it.
+
+    The rule stays with the judge, so it may hold what the learner must not see.
+    """
+
+    arguments: Case
+    shape: tuple[int, ...]
+    rule: Callable[[np.ndarray], Verdict | str | None]
+
+
+@dataclass(frozen=True)
+class Behaviour:
+    """An exercise named after its `reference`, which is one right answer among many.
+
+    The `mistakes` do not diagnose here, the rules do; they are the audit's test of the rules.
+    """
+
+    reference: Callable[..., Any]
+    trials: Callable[[np.random.Generator], Iterable[Trial]]
+    mistakes: Sequence[Mistake] = ()
+    banned: Sequence[str] = ()
+
+    @property
+    def name(self) -> str:
+        return self.reference.__name__
+
+    def assess(self, answer: Answer, rng: np.random.Generator) -> Verdict:
+        trials = list(self.trials(rng))
+        banned = [f"{self.reference.__module__}.{self.name}", *self.banned]
+        run = answer.run([trial.arguments for trial in trials], banned)
+        if verdict := conduct.refusal(self.name, answer, run):
+            return verdict
+        parameters = conduct.parameters_of(self.reference)
+        for trial, call in zip(trials, run.calls, strict=True):
+            if verdict := conduct.misconduct(parameters, call) or _breach(trial, call):
+                return conduct.with_evidence(verdict, self.name, parameters, trial.arguments, call)
+        return Verdict("passed", f"`{self.name}` does what was asked.")
+
+
+def _breach(trial: Trial, call: Call) -> Verdict | None:
+    if not isinstance(call.result, Numbers):
+        return diagnosed(f"The function should return one array, not {describe(call.result)}.")
+    if call.result.shape != trial.shape:
+        return diagnosed(
+            f"The result has shape {call.result.shape}, where {trial.shape} is needed."
+        )
+    if not np.isfinite(call.result.array).all():
+        return diagnosed("The result holds nan or infinity.")
+    objection = trial.rule(call.result.array)
+    return diagnosed(objection) if isinstance(objection, str) else objection

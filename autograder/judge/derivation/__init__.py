@@ -1,0 +1,1 @@
+"""Derivations: reading the notation, evaluating it, typesetting it and checking the steps."""

@@ -1,0 +1,238 @@
+"""A function that must return what the reference returns."""
+
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from autograder.judge import conduct, patterns
+from autograder.judge.compare import TOLERANCE, arrays, close, same
+from autograder.judge.exercise import Mistake
+from autograder.judge.observe import Answer, Call, Case, Run, call
+from autograder.judge.plain import Numbers, Parts, Plain, describe, plain
+from autograder.judge.verdict import Verdict, diagnosed, failed
+
+Rival = tuple[str, Callable[[int], Call]]  # a message, and what its wrong answer does on case i
+
+
+@dataclass(frozen=True)
+class Function:
+    """An exercise named after its `reference`.
+
+    `example` is one set of arguments that can be worked by hand, and is tried first. `inputs`
+    draws the rest. `banned` names shortcuts such as `"numpy.polyfit"` or `"statsmodels"`; the
+    reference always is one. `returns` names the parts of a result such as (intercept, slope).
+    """
+
+    reference: Callable[..., Any]
+    example: Case
+    inputs: Callable[[np.random.Generator], Iterable[Case]]
+    mistakes: Sequence[Mistake] = ()
+    banned: Sequence[str] = ()
+    returns: Sequence[str] = ()
+    tolerance: float = TOLERANCE
+
+    @property
+    def name(self) -> str:
+        return self.reference.__name__
+
+    def assess(self, answer: Answer, rng: np.random.Generator) -> Verdict:
+        return self.key(rng).mark(answer)
+
+    def key(self, rng: np.random.Generator) -> "Key":
+        cases = [self.example, *self.inputs(rng)]
+        expected = [plain(self.reference(*case)) for case in cases]
+        if not all(
+            parts and all(np.isfinite(p).all() for p in parts) for parts in map(arrays, expected)
+        ):
+            raise ValueError("the reference must return finite numbers")
+
+        def rival(wrong: Callable[..., Any], message: str) -> Rival:
+            return message, lambda i: call(wrong, cases[i])
+
+        return Key(
+            self.name,
+            conduct.parameters_of(self.reference),
+            cases,
+            expected,
+            [rival(mistake.answer, mistake.message) for mistake in self.mistakes],
+            [rival(*swap) for swap in self._swaps()],
+            [f"{self.reference.__module__}.{self.name}", *self.banned],
+            self.returns,
+            self.tolerance,
+        )
+
+    def _swaps(self) -> Iterator[tuple[Callable[..., Any], str]]:
+        """The reference with two of its arguments exchanged, for each two."""
+        names = conduct.parameters_of(self.reference)
+        for i, j in itertools.combinations(range(len(self.example)), 2):
+            if np.shape(self.example[i]) != np.shape(self.example[j]):
+                continue
+
+            def swapped(*case: Any, i: int = i, j: int = j) -> Any:
+                return self.reference(*(case[{i: j, j: i}.get(k, k)] for k in range(len(case))))
+
+            yield swapped, f"`{names[i]}` and `{names[j]}` have changed places."
+
+
+@dataclass(frozen=True)
+class Key:
+    """The calls of one check, with the right result and each known wrong result for them."""
+
+    name: str
+    parameters: Sequence[str]
+    cases: Sequence[Case]
+    expected: Sequence[Plain]
+    mistakes: Sequence[Rival]
+    swaps: Sequence[Rival]
+    banned: Sequence[str]
+    returns: Sequence[str]
+    tolerance: float
+
+    def mark(self, answer: Answer) -> Verdict:
+        run = answer.run(self.cases, self.banned)
+        if verdict := conduct.refusal(self.name, answer, run):
+            return verdict
+        wrong = [
+            i
+            for i, (made, expected) in enumerate(zip(run.calls, self.expected, strict=True))
+            if made.crash or made.changed or not same(made.result, expected, self.tolerance)
+        ]
+        if not wrong:
+            return Verdict("passed", f"`{self.name}` is right on all {len(self.cases)} inputs.")
+        i = wrong[0]
+        return conduct.with_evidence(
+            self._diagnose(run, wrong),
+            self.name,
+            self.parameters,
+            self.cases[i],
+            run.calls[i],
+            self.expected[i],
+        )
+
+    def _diagnose(self, run: Run, wrong: list[int]) -> Verdict:
+        first, expected = run.calls[wrong[0]], self.expected[wrong[0]]
+        if known := self._matching(self.mistakes, run, wrong):
+            return diagnosed(known)
+        if run.outside and (first.crash or not same(first.result, expected, self.tolerance)):
+            return diagnosed(conduct.stray_names(run))
+        if verdict := conduct.misconduct(self.parameters, first):
+            return verdict
+        cause = (
+            self._matching(self.swaps, run, wrong)
+            or self._relation(run)
+            or _wrong_form(first.result, expected)
+            or conduct.stray_names(run)
+            or self._wrong_parts(run)
+            or self._wrong_inputs(wrong)
+        )
+        if cause:
+            return diagnosed(cause)
+        advice = "Work the call below by hand, and print each step of your function beside it."
+        if wrong[0] > 0:
+            advice = (
+                "It is right on the small example, so look for what it assumes about its input."
+            )
+        return failed(f"The result has the right shape but the wrong value. {advice}")
+
+    def _matching(self, rivals: Sequence[Rival], run: Run, wrong: list[int]) -> str:
+        """The message of the first wrong answer that behaves as this one does on every case."""
+        order = sorted(range(len(self.cases)), key=lambda i: i not in wrong)
+        for message, behaviour in rivals:
+            if all(_alike(run.calls[i], behaviour(i), self.tolerance) for i in order):
+                return message
+        return ""
+
+    def _relation(self, run: Run) -> str:
+        pairs = []
+        for case, made, expected in zip(self.cases, run.calls, self.expected, strict=True):
+            if not (isinstance(made.result, Numbers) and isinstance(expected, Numbers)):
+                return ""
+            pairs.append(patterns.Pair(made.result.array, expected.array, *_size(case)))
+        return patterns.explain(pairs)
+
+    def _wrong_parts(self, run: Run) -> str:
+        """Which of several named results are wrong, if some are right."""
+        got = [_split(made.result) for made in run.calls]
+        expected = [_split(result) for result in self.expected]
+        if not self.returns or any(len(parts) != len(self.returns) for parts in got):
+            return ""
+        right = [
+            name
+            for k, name in enumerate(self.returns)
+            if all(close(a[k], b[k], self.tolerance) for a, b in zip(got, expected, strict=True))
+        ]
+        wrong = [name for name in self.returns if name not in right]
+        if not (right and wrong):
+            return ""
+        return f"The {' and the '.join(right)} came out right. Look again at the {wrong[0]}."
+
+    def _wrong_inputs(self, wrong: list[int]) -> str:
+        """What the failing inputs share, if the others pass."""
+        right = [case for i, case in enumerate(self.cases) if i not in wrong]
+        failing = [self.cases[i] for i in wrong]
+        if not right:
+            return ""
+        if all(map(_has_integers, failing)) and not any(map(_has_integers, right)):
+            return (
+                "It goes wrong only when an array holds integers. An array made like one of "
+                "those drops decimals and can overflow: work in floats."
+            )
+        if max(_size(case)[1] for case in right) < min(_size(case)[1] for case in failing):
+            return (
+                "It is right for the fewest features only. Let it work for any number of columns."
+            )
+        if wrong == list(range(1, len(self.cases))):
+            return (
+                "It is right for the small example only. Is a size or a value fixed in your code?"
+            )
+        return ""
+
+
+def _alike(made: Call, rival: Call, tolerance: float) -> bool:
+    if made.crash and rival.crash:
+        return (made.crash.kind, made.crash.text) == (rival.crash.kind, rival.crash.text)
+    if made.crash or rival.crash or not set(rival.changed) <= set(made.changed):
+        return False
+    return same(made.result, rival.result, tolerance)
+
+
+def _wrong_form(got: Plain, expected: Plain) -> str:
+    """A wrong type, a wrong shape, or numbers that are not finite."""
+    if not isinstance(got, Numbers | Parts):
+        return f"The function should return numbers, but it returns {describe(got)}."
+    if _form(got) != _form(expected):
+        shapes = arrays(got)[0].shape if arrays(got) else ()
+        square = len(shapes) == 2 and shapes[0] == shapes[1] > 1
+        hint = " A column combined with a flat vector spreads into a square." if square else ""
+        return f"The result is {_form(got)}, where {_form(expected)} is needed.{hint}"
+    if not all(np.isfinite(part).all() for part in arrays(got)):
+        return (
+            "The result holds nan or infinity. Look for a division by zero, an overflow, or the "
+            "root or logarithm of a number that is not positive."
+        )
+    return ""
+
+
+def _form(result: Plain) -> str:
+    forms = [f"an array of shape {a.shape}" if a.ndim else "one number" for a in arrays(result)]
+    return forms[0] if isinstance(result, Numbers) else f"a tuple ({', '.join(forms[:6])})"
+
+
+def _split(result: Plain) -> list[np.ndarray]:
+    if isinstance(result, Numbers):
+        return list(result.array) if result.shape else []
+    return arrays(result)
+
+
+def _size(case: Case) -> tuple[int, int]:
+    """The rows and columns of the data in a call."""
+    shapes = [value.shape for value in case if isinstance(value, np.ndarray) and value.ndim]
+    shape = next((shape for shape in shapes if len(shape) == 2), shapes[0] if shapes else (0,))
+    return shape[0], shape[1] if len(shape) == 2 else 0
+
+
+def _has_integers(case: Case) -> bool:
+    return any(isinstance(value, np.ndarray) and value.dtype.kind == "i" for value in case)

@@ -1,0 +1,3 @@
+from .lines import deviations as deviations
+from .lines import extrapolation as extrapolation
+from .lines import houses as houses

@@ -1,0 +1,12 @@
+from .costs import cost as cost
+from .costs import mse as mse
+from .costs import r_squared as r_squared
+from .costs import residuals as residuals
+from .fitting import NoUniqueFit as NoUniqueFit
+from .fitting import least_squares as least_squares
+from .gradients import gradient as gradient
+from .lines import add_intercept as add_intercept
+from .lines import correlation as correlation
+from .lines import fit_line as fit_line
+from .lines import predict as predict
+from .lines import predict_line as predict_line

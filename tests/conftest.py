@@ -1,0 +1,28 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from autograder.course.folder import notebook_in
+from autograder.course.lesson import Lesson
+
+ROOT = Path(__file__).parents[1]
+
+
+@pytest.fixture
+def quotes(request):
+    """`quotes("728.57", slope)`: the lesson prints that figure, and `slope` rounds to it.
+
+    The lesson is the one that the test file is named after.
+    """
+    name = request.path.stem.removeprefix("test_")
+    lesson = Lesson.read(notebook_in(ROOT / "solutions", name))
+    prose = "\n".join(cell.source for cell in lesson.having("prose")).replace("{,}", ",")
+    prose = prose.replace("−", "-")
+
+    def holds(figure, value):
+        assert re.search(rf"(?<![\d.]){re.escape(figure)}(?!\d)", prose), f"{figure} is not quoted"
+        decimals = len(figure.partition(".")[2])
+        assert abs(float(figure.replace(",", "")) - value) <= 0.5 * 10**-decimals * (1 + 1e-9)
+
+    return holds
