@@ -1,0 +1,25 @@
+"""Figures for the normal equation."""
+
+import numpy as np
+from matplotlib.figure import Figure
+from numpy import ndarray
+
+from helpers import regression
+from helpers.plots.style import MODEL, canvas, picture
+
+
+@picture(
+    "The distance from gradient descent's coefficients to the exact ones, on a logarithmic axis. "
+    "It falls along a nearly straight line, then levels off at the size of rounding error."
+)
+def descent_against_formula(X: ndarray, y: ndarray, learning_rate: float) -> Figure:
+    best = regression.least_squares(X, y)
+    path = [np.zeros(X.shape[1])]
+    for _ in range(130):
+        path.append(path[-1] - learning_rate * regression.gradient(X, y, path[-1]))
+    distance = np.linalg.norm(np.array(path) - best, axis=1) / np.linalg.norm(best)
+    figure, axes = canvas(height=3.0)
+    axes.semilogy(np.maximum(distance, np.finfo(float).eps), color=MODEL)
+    axes.set(xlim=(0, 130), xlabel="steps of gradient descent")
+    axes.set_ylabel("relative distance from the exact θ")
+    return figure

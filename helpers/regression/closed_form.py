@@ -1,0 +1,9 @@
+"""The best θ in one step."""
+
+import numpy as np
+from numpy import ndarray
+
+
+def normal_equation(X: ndarray, y: ndarray) -> ndarray:
+    """The θ that solves XᵀXθ = Xᵀy. On real data, prefer `least_squares`."""
+    return np.linalg.solve(X.T @ X, X.T @ y)
