@@ -2,11 +2,12 @@
 
 import inspect
 import sys
+from dataclasses import replace
 from pathlib import Path
 
-from autograder import cards, specs
+from autograder import cards
 from autograder.judge import LocalAnswer, Verdict, judge
-from autograder.judge.verdict import todo
+from autograder.specs import Specs
 
 
 class CheckFailed(Exception):
@@ -26,7 +27,7 @@ def check(name: str, answer: object) -> None:
 
     nbgrader awards a test cell its points unless it raises, so a failure must raise.
     """
-    verdict = judge(specs.find(name, Path.cwd()), LocalAnswer(answer))
+    verdict = judge(Specs.at(Path.cwd()).find(name), LocalAnswer(answer))
     _show(cards.verdict_card(verdict), f"Passed. {verdict}" if verdict.passed else "")
     if not verdict.passed:
         raise CheckFailed(verdict)
@@ -35,9 +36,9 @@ def check(name: str, answer: object) -> None:
 def progress(lesson: str) -> None:
     """Check all the answers of `lesson` as they now stand in the notebook, and sum them up."""
     notebook = inspect.currentframe().f_back.f_globals  # type: ignore[union-attr]
+    specs = replace(Specs.at(Path.cwd()), lesson=lesson)
     verdicts = {
-        name: judge(exercise, LocalAnswer(notebook[name])) if name in notebook else todo("")
-        for name, exercise in specs.of_lesson(lesson, Path.cwd()).items()
+        name: judge(specs.find(name), LocalAnswer(notebook.get(name, ...))) for name in specs.names
     }
     _show(cards.progress_card(verdicts), cards.progress_line(verdicts))
 

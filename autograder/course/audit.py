@@ -6,12 +6,13 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
-from autograder import specs
 from autograder.course import names
 from autograder.course.lesson import CHECK_SUFFIX, Lesson
 from autograder.course.stubs import SOLUTION
+from autograder.errors import CourseError
 from autograder.judge import Derivation, Exercise, LocalAnswer, Verdict, judge
 from autograder.judge.observe import Case, Run
+from autograder.judge.sealed import Unsealable, seal
 
 SEEDS = 20
 MISTAKE_SEEDS = 3
@@ -30,8 +31,8 @@ def audit(lesson: Lesson, seeds: int = SEEDS) -> list[str]:
     if not problems:
         try:
             problems = list(_exercises(lesson, seeds))
-        except LookupError as error:
-            problems = [f"{error} Give it a spec."]
+        except CourseError as error:
+            problems = [str(error)]
     return [f"{lesson.name}: {problem}" for problem in problems]
 
 
@@ -68,9 +69,15 @@ def _layout(lesson: Lesson) -> Iterator[str]:
 
 
 def _exercises(lesson: Lesson, seeds: int) -> Iterator[str]:
-    exercises = [specs.find(name, lesson.folder) for name in lesson.points]
+    exercises = [lesson.specs.find(name) for name in lesson.points]
+    if unplaced := [name for name in lesson.specs.own if name not in lesson.points]:
+        yield f"`{unplaced[0]}` has a spec, but no cells in the notebook."
     try:
         worked, blank = answers(lesson), answers(lesson, released=True)
+        seal(lesson.specs.own.values())
+    except Unsealable as error:
+        yield str(error)
+        return
     except Exception as error:
         yield f"its cells do not run: {type(error).__name__}: {error}"
         return

@@ -19,6 +19,11 @@ from autograder.course.nbgrader_setup import configure
 configure(get_config())  # noqa: F821
 '''
 
+PRIVATE = (
+    *("/.linreg/", "/submitted/", "/autograded/", "/feedback/", "/downloads/", "/exports/"),
+    *("/gradebook.db*", "/*.csv", "/*.zip", "/report.html"),
+)
+
 
 def notebook_in(folder: Path, lesson: str) -> Path:
     return folder / lesson / f"{lesson}.ipynb"
@@ -61,12 +66,23 @@ class Course:
         return [lesson for lesson in lessons_in(self.notebooks) if lesson not in before]
 
     def add_instructor_files(self) -> None:
-        """Give a folder that has none the sources and the nbgrader configuration."""
+        """Give a folder that has none the sources and the configuration, and keep git off grades."""
         if not lessons_in(self.solutions):
             _add_missing(SHIPPED / "solutions", self.solutions)
         config = self.root / "nbgrader_config.py"
         if not config.exists():
             config.write_text(NBGRADER_CONFIG)
+        ignore = self.root / ".gitignore"
+        listed = ignore.read_bytes().split() if ignore.exists() else []
+        if unlisted := [pattern for pattern in PRIVATE if pattern.encode() not in listed]:
+            with ignore.open("a") as file:
+                print(
+                    "",
+                    "# Students' work, their grades and the private seed.",
+                    *unlisted,
+                    sep="\n",
+                    file=file,
+                )
 
 
 def _add_missing(source: Path, target: Path) -> None:

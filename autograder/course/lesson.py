@@ -1,5 +1,7 @@
 """A lesson's notebook, read as a list of cells with a role each."""
 
+import functools
+import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,6 +10,7 @@ from typing import Any, Literal
 
 from autograder.course.stubs import stub
 from autograder.errors import CourseError
+from autograder.specs import Specs
 
 Role = Literal["prose", "setup", "demo", "answer", "check", "manual"]
 
@@ -19,14 +22,22 @@ class Cell:
     role: Role
     source: str
     id: str
-    grade_id: str = ""
-    points: float = 0
+    kind: str  # "code" or "markdown"
+    marks: Mapping[str, Any]  # nbgrader's metadata
+
+    @property
+    def grade_id(self) -> str:
+        return self.marks.get("grade_id", "")
+
+    @property
+    def points(self) -> float:
+        return self.marks.get("points", 0)
 
     @property
     def exercise(self) -> str:
         return self.grade_id.removesuffix(CHECK_SUFFIX) if self.role == "check" else self.grade_id
 
-    @property
+    @functools.cached_property
     def released(self) -> str:
         """The source that a learner is given."""
         return stub(self.source, self.grade_id) if self.role == "answer" else self.source
@@ -37,20 +48,32 @@ class Lesson:
     name: str
     folder: Path
     cells: tuple[Cell, ...]
+    specs: Specs
+    data_files: dict[str, bytes]  # what stands beside the notebook
 
     @classmethod
     def read(cls, path: Path) -> "Lesson":
         try:
-            return cls(
-                path.stem, path.parent, tuple(map(_cell, json.loads(path.read_bytes())["cells"]))
-            )
+            cells = tuple(map(_cell, json.loads(path.read_bytes())["cells"]))
         except (ValueError, KeyError, TypeError) as error:
             raise CourseError(f"{path} is not a readable notebook: {error}") from None
+        beside = [file for file in sorted(path.parent.iterdir()) if file.is_file()]
+        data = {f.name: f.read_bytes() for f in beside if f.suffix != ".ipynb" and f.name[0] != "."}
+        return cls(path.stem, path.parent, cells, Specs.at(path.parent), data)
+
+    @functools.cached_property
+    def digest(self) -> str:
+        cells = [(cell.source, cell.grade_id, cell.points) for cell in self.cells]
+        return hashlib.sha256(repr((cells, self.specs, self.data_files)).encode()).hexdigest()
+
+    @functools.cached_property
+    def max_score(self) -> float:
+        return sum(cell.points for cell in self.having("check", "manual"))
 
     def having(self, *roles: Role) -> list[Cell]:
         return [cell for cell in self.cells if cell.role in roles]
 
-    @property
+    @functools.cached_property
     def points(self) -> dict[str, float]:
         """What each autograded exercise is worth."""
         return {cell.exercise: cell.points for cell in self.having("check")}
@@ -75,4 +98,4 @@ def _cell(cell: Mapping[str, Any]) -> Cell:
     else:
         role = "setup" if marks.get("locked") else "demo"
     source = "".join(cell["source"])
-    return Cell(role, source, cell.get("id", ""), marks.get("grade_id", ""), marks.get("points", 0))
+    return Cell(role, source, cell.get("id", ""), cell["cell_type"], marks)

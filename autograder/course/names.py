@@ -29,6 +29,15 @@ def names(source: str) -> tuple[frozenset[str], frozenset[str]]:
     )
 
 
+def is_python(source: str) -> bool:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            ast.parse(source)
+    except UNREADABLE:
+        return False
+    return True
+
+
 def sets(source: str) -> frozenset[str]:
     return names(source)[0]
 

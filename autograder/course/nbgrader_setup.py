@@ -1,13 +1,15 @@
 """How nbgrader is configured for a course folder."""
 
-from typing import Any
+from traitlets.config import Config, PyFileConfigLoader
 
-from traitlets.config import Config
+from autograder.course.folder import Course
+from autograder.errors import CourseError
 
 HERE = "autograder.course.preprocessors"
+GRADER = "autograder.grading.through_nbgrader"
 
 
-def configure(c: Config | Any) -> None:
+def configure(c: Config) -> None:
     c.CourseDirectory.source_directory = "solutions"
     c.CourseDirectory.release_directory = "notebooks"
     c.GenerateAssignment.preprocessors = [
@@ -21,3 +23,20 @@ def configure(c: Config | Any) -> None:
         "nbgrader.preprocessors.SaveCells",
         f"{HERE}.Stamp",
     ]
+    c.Autograde.pre_convert_hook = f"{GRADER}.register"
+    c.Autograde.exporter_class = f"{GRADER}.Grader"
+    c.Autograde.sanitize_preprocessors = []
+    c.Autograde.autograde_preprocessors = []
+
+
+def load_config(course: Course) -> Config:
+    """The folder's `nbgrader_config.py`, with whatever the instructor has added to it."""
+    path = course.root.resolve() / "nbgrader_config.py"
+    try:
+        return (
+            PyFileConfigLoader(path.name, str(path.parent)).load_config()
+            if path.exists()
+            else Config()
+        )
+    except Exception as error:
+        raise CourseError(f"{path}: {type(error).__name__}: {error}") from None

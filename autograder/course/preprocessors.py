@@ -3,13 +3,17 @@
 import hashlib
 import json
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from nbformat import NotebookNode
 from nbgrader import utils
 from nbgrader.preprocessors import ClearSolutions, NbGraderPreprocessor
 
+from autograder import specs
+from autograder.course.lesson import Lesson
 from autograder.course.stubs import SOLUTION, stub
+from autograder.judge.sealed import seal
 
 
 def fingerprint(notebook: Mapping[str, Any]) -> str:
@@ -31,8 +35,17 @@ class WriteStubs(ClearSolutions):
 
 
 class Stamp(NbGraderPreprocessor):
-    """Record the notebook as released, so that a later release can tell if it holds answers."""
+    """Record the notebook as released, so that a later release can tell if it holds answers.
+
+    A lesson whose exercises are not just the built-in ones gets its `checks.json` here too.
+    """
 
     def preprocess(self, notebook: NotebookNode, resources: Any) -> Any:
         notebook.metadata["linreg"] = {"released": fingerprint(notebook)}
+        lesson = Lesson.read(
+            Path(resources["metadata"]["path"], f"{resources['unique_key']}.ipynb")
+        )
+        if lesson.specs.own or set(lesson.points) != set(specs.built_in(lesson.name)):
+            sealed = {"exercises": list(lesson.points), "own": seal(lesson.specs.own.values())}
+            resources["outputs"] = {specs.SEALED: json.dumps(sealed).encode()}
         return notebook, resources

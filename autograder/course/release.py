@@ -16,18 +16,12 @@ from autograder.course.lesson import Lesson
 from autograder.course.nbgrader_setup import configure
 from autograder.course.preprocessors import fingerprint
 from autograder.errors import CourseError
+from autograder.specs import SEALED
 
 
-def release(course: Course, lessons: Sequence[str] = ()) -> list[str]:
-    """Audit and regenerate the lessons, or all of them. Returns the ones that changed."""
-    lessons = course.choose(lessons)
-    problems = [
-        problem
-        for lesson in lessons
-        for problem in audit(Lesson.read(notebook_in(course.solutions, lesson)))
-    ]
-    if problems:
-        raise CourseError("The audit failed, so nothing was released.\n" + "\n".join(problems))
+def release(course: Course, lessons: Sequence[str]) -> list[str]:
+    """Audit and regenerate the lessons. Returns the ones that changed."""
+    require_audit(course, lessons)
     stale = stale_files(course, lessons)
     if answered := [str(path) for path in stale if path.suffix == ".ipynb" and _holds_work(path)]:
         raise CourseError(
@@ -36,18 +30,21 @@ def release(course: Course, lessons: Sequence[str] = ()) -> list[str]:
         )
     for path, content in stale.items():
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
+        path.unlink() if content is None else path.write_bytes(content)
     return sorted({path.relative_to(course.notebooks).parts[0] for path in stale})
 
 
-def stale_files(course: Course, lessons: Sequence[str]) -> dict[Path, bytes]:
-    """The files of `notebooks/` that a release would change, with their new content."""
-    fresh = {
-        course.notebooks / name: content for name, content in generate(course, lessons).items()
-    }
-    return {
-        p: content for p, content in fresh.items() if not p.exists() or p.read_bytes() != content
-    }
+def require_audit(course: Course, lessons: Sequence[str]) -> None:
+    sources = [Lesson.read(notebook_in(course.solutions, lesson)) for lesson in lessons]
+    if problems := [problem for lesson in sources for problem in audit(lesson)]:
+        raise CourseError("The audit failed, so nothing was written.\n" + "\n".join(problems))
+
+
+def stale_files(course: Course, lessons: Sequence[str]) -> dict[Path, bytes | None]:
+    """The files of `notebooks/` that a release would change, with their new content if any."""
+    fresh: dict[Path, bytes | None] = {course.notebooks / name / SEALED: None for name in lessons}
+    fresh |= {course.notebooks / name: new for name, new in generate(course, lessons).items()}
+    return {p: new for p, new in fresh.items() if (p.read_bytes() if p.exists() else None) != new}
 
 
 def generate(course: Course, lessons: Sequence[str]) -> dict[Path, bytes]:

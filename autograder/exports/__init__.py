@@ -1,0 +1,1 @@
+"""What leaves a course folder: LMS gradebooks, feedback, handouts and Gradescope autograders."""

@@ -1,0 +1,100 @@
+"""A Gradescope autograder: the zip that is uploaded, and what it runs there."""
+
+import io
+import json
+import sys
+import tempfile
+import zipfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from autograder.course.folder import Course
+from autograder.course.release import require_audit
+from autograder.errors import CourseError
+from autograder.exports.project import project_files
+from autograder.grading.classroom import Classroom
+from autograder.grading.intake.attempts import latest
+from autograder.grading.intake.notebooks import read_cells
+from autograder.grading.intake.scan import scan
+from autograder.grading.records.store import Store, write
+from autograder.grading.running.grader import grade_notebook
+from autograder.grading.running.limits import Rules
+
+SETUP = """#!/usr/bin/env bash
+set -euo pipefail
+cd "$(dirname "$0")"
+if ! python3 -m pip --version >/dev/null 2>&1; then
+    apt-get update && apt-get install -y python3-pip
+fi
+python3 -m pip install --quiet --target tools uv
+tools/bin/uv venv --clear --python ">=3.11" venv
+tools/bin/uv pip install --quiet --compile-bytecode --python venv ./package
+"""
+
+RUN = """#!/usr/bin/env bash
+set -euo pipefail
+# Gradescope copies this file from source/ to the folder above it.
+root="$(cd "$(dirname "$0")" && pwd)"
+[ -d "$root/source" ] || root="$(dirname "$root")"
+exec "$root/source/venv/bin/python" -P -m autograder.exports.gradescope "$root"
+"""
+
+
+def write_autograder(course: Course, lessons: Sequence[str], target: Path) -> None:
+    require_audit(course, lessons)
+    files = {Path("setup.sh"): SETUP.encode(), Path("run_autograder"): RUN.encode()}
+    files |= {"package" / name: content for name, content in project_files().items()}
+    private = [Store(course).private / "seed"]
+    for lesson in lessons:
+        private += [course.solutions / f"{lesson}.py", *(course.solutions / lesson).iterdir()]
+    files |= {"course" / p.relative_to(course.root): p.read_bytes() for p in private if p.is_file()}
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in files.items():
+            entry = zipfile.ZipInfo(name.as_posix())
+            entry.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    write(target, packed.getvalue())
+
+
+def results(course: Course, submission: Path) -> dict[str, Any]:
+    """The content of `results.json`. Work that cannot be graded gets a reason and no tests."""
+    room, tests, notes = Classroom(course), [], []
+    with tempfile.TemporaryDirectory() as staging:
+        items = scan([submission], room.catalogue, Path(staging))
+        for name, lesson in room.lessons.items():
+            if not (attempts := [item for item in items if item.lesson == name and item.staged]):
+                notes.append(f"No notebook for {name} was found.")
+                notes += [f"{item.parts[-1]}: {item.problem}" for item in items if item.problem]
+                continue
+            chosen = latest(attempts)
+            cells = read_cells(Path(chosen.staged or "").read_bytes())
+            result = grade_notebook(lesson, cells, room.store.seed(name, chosen.digest), Rules())
+            notes += result.alerts
+            notes += [f"{cell.grade_id} is marked by hand." for cell in lesson.having("manual")]
+            tests += [
+                {
+                    "name": exercise if len(room.lessons) == 1 else f"{name}: {exercise}",
+                    "score": lesson.points[exercise] * verdict.passed,
+                    "max_score": lesson.points[exercise],
+                    "status": "passed" if verdict.passed else "failed",
+                    "output": str(verdict),
+                    "output_format": "text",
+                    "visibility": "visible",
+                }
+                for exercise, verdict in result.verdicts.items()
+            ]
+    return {"output": "\n".join(dict.fromkeys(notes)), "output_format": "text", "tests": tests}
+
+
+def main(root: Path) -> None:
+    try:
+        outcome = results(Course(root / "source" / "course"), root / "submission")
+    except CourseError as error:
+        outcome = {"output": f"Nothing was graded. {error}", "output_format": "text", "tests": []}
+    write(root / "results" / "results.json", json.dumps(outcome, indent=1).encode())
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

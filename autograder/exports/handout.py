@@ -1,0 +1,51 @@
+"""A folder for students that runs alone, on their machines or on Binder."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from autograder.course.folder import SHIPPED, Course, notebook_in
+from autograder.course.lesson import Lesson
+from autograder.course.release import generate, require_audit
+from autograder.errors import CourseError
+from autograder.exports.project import project_files
+
+README = """# Linear regression
+
+With Python 3.11 or later, open the lessons from this folder:
+
+    pip install uv && uv run linreg start
+
+`uv run linreg status` shows how far you are. Hand in the `.ipynb` file of each lesson, from
+`notebooks/`. On Binder, download it before you leave, because Binder keeps nothing.
+"""
+
+
+def write_handout(course: Course, lessons: Sequence[str], target: Path) -> None:
+    if target.exists() and any(target.iterdir()):
+        raise CourseError(f"{target} is not empty. Choose a new folder, so that nothing is lost.")
+    require_audit(course, lessons)
+    # Made afresh from the sources, since notebooks/ may hold the instructor's own trial answers.
+    released = generate(course, lessons) | {Path("README.md"): _map(course, lessons).encode()}
+    files = project_files() | {
+        Path("README.md"): README.encode(),
+        Path(".gitignore"): b"__pycache__/\n.ipynb_checkpoints/\n.venv/\nuv.lock\n",
+    }
+    files |= {
+        Path(name): (SHIPPED / name).read_bytes() for name in ("environment.yml", "postBuild")
+    }
+    for folder in (
+        "notebooks",
+        "autograder/bundled/notebooks",
+    ):  # to work in, and to start again from
+        files |= {folder / name: content for name, content in released.items()}
+    for name, content in files.items():
+        (target / name).parent.mkdir(parents=True, exist_ok=True)
+        (target / name).write_bytes(content)
+    (target / "postBuild").chmod(0o755)
+
+
+def _map(course: Course, lessons: Sequence[str]) -> str:
+    titles = {name: Lesson.read(notebook_in(course.solutions, name)).title for name in lessons}
+    links = [f"- [{title}]({name}/{name}.ipynb)\n" for name, title in titles.items()]
+    note = "\nLinks within a lesson may name others that your instructor has not handed out.\n"
+    return "# Course map\n\n" + "".join(links) + note

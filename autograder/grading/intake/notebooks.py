@@ -1,0 +1,116 @@
+"""Read the cells out of a file that may or may not be a notebook, and tell which lesson it is."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+
+from autograder.course.lesson import Lesson
+
+MAX_CELLS = 2000
+MAX_SOURCE = 2_000_000  # characters in all the cells together; outputs do not count
+
+
+class Unreadable(Exception):
+    """The message says, in a line, why this file cannot be graded."""
+
+
+class Cell(msgspec.Struct, frozen=True):
+    """A cell as handed in. Its ids are hints, and its outputs are never read."""
+
+    kind: str
+    source: str
+    id: str = ""
+    grade_id: str = ""
+
+
+class _StoredCell(msgspec.Struct):
+    cell_type: Any = "code"
+    source: str | list[str] | None = None
+    id: Any = ""
+    metadata: Any = None
+
+
+class _StoredNotebook(msgspec.Struct):
+    cells: list[_StoredCell]
+
+
+def read_cells(content: bytes) -> list[Cell]:
+    try:
+        stored = msgspec.json.decode(content.removeprefix(b"\xef\xbb\xbf"), type=_StoredNotebook)
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
+        raise Unreadable(_what_it_is(content, error)) from None
+    if len(stored.cells) > MAX_CELLS:
+        raise Unreadable(f"The notebook has more than {MAX_CELLS:,} cells.")
+    cells = [_cell(cell) for cell in stored.cells]
+    if sum(len(cell.source) for cell in cells) > MAX_SOURCE:
+        raise Unreadable(f"The notebook's cells hold more than {MAX_SOURCE:,} characters.")
+    return cells
+
+
+def _cell(stored: _StoredCell) -> Cell:
+    marks = stored.metadata.get("nbgrader") if isinstance(stored.metadata, dict) else None
+    grade_id = marks.get("grade_id", "") if isinstance(marks, dict) else ""
+    source = "".join(stored.source or "").replace("\r\n", "\n").rstrip()
+    return Cell(str(stored.cell_type), source, str(stored.id), str(grade_id))
+
+
+def _what_it_is(content: bytes, error: Exception) -> str:
+    start = content[:200].removeprefix(b"\xef\xbb\xbf").lstrip()
+    if not start:
+        return "The file is empty."
+    if start.startswith(b"%PDF"):
+        return "The file is a PDF, not a notebook."
+    if start.startswith(b"<"):
+        return "The file is an HTML page, not a notebook."
+    if start.startswith((b"\xff\xfe", b"\xfe\xff")) or isinstance(error, UnicodeError):
+        return "The file is not UTF-8 text. Save it again from Jupyter."
+    if isinstance(error, msgspec.ValidationError):
+        return "The file is JSON, but not a notebook of format 4."
+    if start.startswith(b"{"):
+        return "The notebook is truncated or damaged: it is not valid JSON."
+    return "The file is not a notebook."
+
+
+def digest(cells: Sequence[Cell]) -> str:
+    """The same for two files that differ only in their outputs."""
+    return hashlib.sha256(msgspec.json.encode(cells)).hexdigest()
+
+
+class Catalogue:
+    """Tells lessons apart by their text and their exercises' names, never by the file's name."""
+
+    def __init__(self, lessons: Sequence[Lesson]) -> None:
+        self.lessons = {lesson.name: lesson for lesson in lessons}
+        self.texts = {k: {c.released.rstrip() for c in v.cells} for k, v in self.lessons.items()}
+
+    def identify(self, cells: Sequence[Cell]) -> str:
+        texts = {cell.source for cell in cells}
+        code = "\n".join(cell.source for cell in cells if cell.kind == "code")
+        defined = {a or b for a, b in re.findall(r"^(?:def +(\w+)|(\w+) *=)", code, re.MULTILINE)}
+        checked = set(re.findall(r"""\bcheck\( *["'](\w+)["']""", code))
+
+        def evidence(name: str) -> float:
+            """Another course may well define `cost` and `predict`, so names alone count least."""
+            exercises = set(self.lessons[name].points)
+            own_text = len(texts & self.texts[name]) / len(self.texts[name])
+            checks, answers = (
+                len(exercises & s) / max(len(exercises), 1) for s in (checked, defined)
+            )
+            return 4 * own_text + 4 * checks + answers
+
+        best = max(self.lessons, key=evidence)
+        if evidence(best) < 0.5:
+            raise Unreadable("The notebook is not one of this course's lessons.")
+        return best
+
+    def is_untouched(self, lesson: str, cells: Sequence[Cell]) -> bool:
+        return all(cell.source in self.texts[lesson] for cell in cells if cell.source)
+
+    def named_in(self, text: str) -> str:
+        """The lesson that a file or folder is named after, if any."""
+        squeezed = re.sub(r"[\W_]", "", text).lower()
+        found = [k for k in self.lessons if re.sub(r"[\W_]", "", k).lower() in squeezed]
+        return max(found, key=len, default="")

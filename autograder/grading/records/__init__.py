@@ -1,0 +1,1 @@
+"""From verdicts to the gradebook, the tables and the pages."""

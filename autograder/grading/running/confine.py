@@ -1,0 +1,136 @@
+"""Confinement on Linux: Landlock for files, seccomp for system calls, rlimits for sizes.
+
+Both are allow-lists, need no privileges, and bind root as well.
+"""
+
+import errno
+import os
+import site
+import sys
+import sysconfig
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import helpers
+from autograder.course.folder import PACKAGE
+from autograder.grading.running import limits
+
+ANSWERS = (PACKAGE / "bundled", PACKAGE / "specs")  # inside the installation, yet not to be read
+SYSTEM = (
+    *("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/share/fonts", "/usr/share/zoneinfo"),
+    *("/etc/ld.so.cache", "/etc/localtime", "/dev/urandom"),
+)
+
+# Enough to compute, import and use files. There is no socket, fork, exec, kill, ptrace or chmod.
+SYSCALLS = """
+    read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 fsync ftruncate
+    stat fstat lstat newfstatat statx access faccessat faccessat2 readlink readlinkat
+    getdents64 getcwd chdir unlink unlinkat rename renameat renameat2
+    sendto recvfrom poll ppoll select pselect6
+    brk mmap munmap mremap mprotect madvise mbind membarrier
+    futex set_robust_list set_tid_address rseq sched_yield sched_getaffinity getcpu
+    rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall
+    clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage
+    getpid gettid getppid getuid geteuid getgid getegid getrandom uname sysinfo exit exit_group
+"""
+CLONE_THREAD = 0x10000
+
+
+def obstacle() -> str:
+    """Why code cannot be confined on this machine, or nothing if it can."""
+    if sys.platform != "linux":
+        return "confinement needs Linux"
+    try:
+        import landlock
+
+        if landlock.landlock_abi_version() < 1:
+            raise OSError
+    except (ImportError, OSError):
+        return "Landlock is not available (it needs Linux 5.13 or later, with Landlock enabled)"
+    try:
+        import pyseccomp  # noqa: F401
+    except (ImportError, OSError, RuntimeError):
+        return "the system library libseccomp, or its binding pyseccomp, is missing"
+    return ""
+
+
+class Confinement:
+    """Built once by the fork server, and entered by each of its children."""
+
+    def __init__(self, scratch: Path) -> None:
+        self.files, self.calls = _file_rules(scratch), _call_rules()
+
+    def enter(self) -> None:
+        import resource
+
+        pages = int(Path("/proc/self/statm").read_text().split()[0])
+        for kind, limit in (
+            (resource.RLIMIT_AS, pages * resource.getpagesize() + limits.MEMORY),
+            (resource.RLIMIT_FSIZE, limits.FILE_SIZE),
+            (resource.RLIMIT_NOFILE, limits.OPEN_FILES),
+            (resource.RLIMIT_CORE, 0),
+        ):
+            resource.setrlimit(kind, (limit, limit))
+        self.files.apply()
+        self.calls.load()
+
+
+def _file_rules(scratch: Path) -> Any:
+    from landlock import FSAccess, Ruleset
+
+    rules = Ruleset()
+
+    def let_read(path: Path) -> None:
+        if any(path.is_relative_to(secret) for secret in ANSWERS) or not path.exists():
+            return
+        if not path.is_dir():
+            rules.allow(path, rules=FSAccess.READ_FILE)
+        elif any(secret.is_relative_to(path) for secret in ANSWERS):
+            rules.allow(path, rules=FSAccess.READ_DIR)  # Landlock cannot subtract, so go round
+            for child in path.iterdir():
+                if not child.is_symlink():
+                    let_read(child)
+        else:
+            rules.allow(path, rules=FSAccess.READ_FILE | FSAccess.READ_DIR)
+
+    for root in {path.resolve() for path in _installation()}:
+        let_read(root)
+    use = FSAccess.all_file() & ~FSAccess.EXECUTE
+    rules.allow(os.devnull, rules=use)
+    rules.allow(scratch, rules=use | FSAccess.READ_DIR | FSAccess.MAKE_REG | FSAccess.REMOVE_FILE)
+    return rules
+
+
+def _installation() -> Iterator[Path]:
+    yield from (PACKAGE, Path(helpers.__file__).parent)
+    yield from (Path(prefix, "lib") for prefix in (sys.prefix, sys.base_prefix))
+    yield from map(Path, (sysconfig.get_path("stdlib"), *site.getsitepackages(), *SYSTEM))
+    yield from (Path(entry) for entry in sys.path if entry.endswith("-packages"))
+
+
+def _call_rules() -> Any:
+    import fcntl
+    import termios
+
+    import pyseccomp as seccomp
+
+    rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
+
+    def allow_if(name: str, argument: int, value: int, mask: int = 0xFFFFFFFF) -> None:
+        rules.add_rule(seccomp.ALLOW, name, seccomp.Arg(argument, seccomp.MASKED_EQ, mask, value))
+
+    for name in SYSCALLS.split():
+        rules.add_rule(seccomp.ALLOW, name)
+    # Before Linux 6.2, Landlock lets a file that may only be read be opened with O_TRUNC.
+    allow_if("openat", 2, 0, os.O_TRUNC)
+    allow_if("openat", 2, os.O_WRONLY, os.O_ACCMODE)
+    allow_if("openat", 2, os.O_RDWR, os.O_ACCMODE)
+    allow_if("clone", 0, CLONE_THREAD, CLONE_THREAD)
+    rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")  # its flags are out of a filter's sight
+    rules.add_rule(seccomp.ALLOW, "prlimit64", seccomp.Arg(2, seccomp.EQ, 0))  # read, not set
+    for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC):
+        allow_if("fcntl", 1, command)
+    for request in (termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO):
+        allow_if("ioctl", 1, request)
+    return rules

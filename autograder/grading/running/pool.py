@@ -1,0 +1,90 @@
+"""Grade many notebooks at once, on this machine's cores or on a Dask cluster."""
+
+import contextlib
+import itertools
+import multiprocessing
+import os
+import queue
+import signal
+import threading
+from collections.abc import Hashable, Iterable, Iterator
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from typing import Any, Generic, TypeVar
+
+from autograder.errors import CourseError
+from autograder.grading.running import launch
+from autograder.grading.running.grader import Result, grade_notebook
+
+Label = TypeVar("Label", bound=Hashable)
+
+AHEAD = 64  # notebooks queued for each worker: enough to keep it busy, few enough to be small
+
+
+class Pool(Generic[Label]):
+    """Starts on `tasks` at once. Iterate for each one's result, or the error that stopped it."""
+
+    def __init__(
+        self, executor: Executor, workers: int, tasks: Iterable[tuple[Label, Any]]
+    ) -> None:
+        self.executor, self.tasks = executor, iter(tasks)
+        self.finished: queue.SimpleQueue[Future] = queue.SimpleQueue()
+        self.running: dict[Future, Label] = {}
+        self._submit(AHEAD * workers)
+
+    def __iter__(self) -> Iterator[tuple[Label, Result | BaseException]]:
+        while self.running:
+            future = self.finished.get()
+            if isinstance(error := future.exception(), CourseError):
+                raise error
+            yield self.running.pop(future), error or future.result()
+            self._submit(1)
+
+    def _submit(self, count: int) -> None:
+        for label, arguments in itertools.islice(self.tasks, count):
+            future = self.executor.submit(grade_notebook, *arguments)
+            self.running[future] = label
+            future.add_done_callback(self.finished.put)
+
+
+@contextlib.contextmanager
+def local(jobs: int) -> Iterator[tuple[Executor, int]]:
+    context = multiprocessing.get_context("fork" if launch.can_fork() else "spawn")
+    before = set(multiprocessing.active_children())
+    executor = ProcessPoolExecutor(jobs, context, _follow_parent)
+    try:
+        yield executor, jobs
+    except BaseException:
+        for worker in set(multiprocessing.active_children()) - before:
+            worker.kill()
+        raise
+    finally:
+        executor.shutdown(cancel_futures=True)
+
+
+@contextlib.contextmanager
+def cluster(address: str) -> Iterator[tuple[Executor, int]]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise CourseError('--scheduler needs the cluster extra: pip install ".[cluster]"') from None
+    try:
+        client = Client(address, timeout=10)
+    except (OSError, ValueError) as error:
+        raise CourseError(f"No Dask scheduler answers at {address}: {error}") from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=60)
+        except TimeoutError:
+            raise CourseError(f"The Dask scheduler at {address} has no workers.") from None
+        yield client.get_executor(pure=False), sum(client.nthreads().values())
+
+
+def _follow_parent() -> None:
+    """Leave Ctrl-C to the main process, and end with it however it ends."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def wait_and_end() -> None:
+        multiprocessing.parent_process().join()  # type: ignore[union-attr]
+        os._exit(1)
+
+    threading.Thread(target=wait_and_end, daemon=True).start()
