@@ -1,5 +1,9 @@
 """Figures that show whether a fit's assumptions hold."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -7,8 +11,12 @@ from matplotlib.ticker import MaxNLocator
 from numpy import ndarray
 from numpy.typing import ArrayLike
 
-from helpers import regression
-from helpers.plots.style import GUIDE, RESIDUAL, canvas, dollars, dots, picture
+from helpers import datasets, regression
+from helpers.plots.style import DATA, GUIDE, MODEL, RESIDUAL, canvas, dollars, dots, picture
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+    from statsmodels.regression.linear_model import RegressionResults
 
 
 def _cloud(axes: Axes, x: ndarray, y: ndarray) -> None:
@@ -36,7 +44,24 @@ def _name_largest(axes: Axes, x: ndarray, y: ndarray, size: ndarray, rows: ndarr
         )
 
 
-def _cook_contours(axes: Axes, coefficients: int) -> None:
+def _quartile_line(axes: Axes, quantiles: ndarray, values: ndarray) -> None:
+    """The line of a Q–Q plot. It passes through the quartiles, so the tails cannot tilt it."""
+    across, up = np.percentile(quantiles, [25, 75]), np.percentile(values, [25, 75])
+    axes.axline((across[0], up[0]), (across[1], up[1]), color=GUIDE, linewidth=1.2, zorder=1)
+
+
+def _thousands(axes: Axes, x: ndarray, y: ndarray) -> None:
+    for axis, values in ((axes.xaxis, x), (axes.yaxis, y)):
+        if np.ptp(values) > 20_000:
+            dollars(axis)
+
+
+def _qq(axes: Axes, e: ndarray) -> None:
+    _cloud(axes, *regression.qq_points(e))
+    _quartile_line(axes, *regression.qq_points(e))
+
+
+def draw_cook_contours(axes: Axes, coefficients: int) -> None:
     """The curves on which Cook's distance is 0.5 and 1, without widening the axes."""
     axes.set(xlim=(0, axes.get_xlim()[1]), ylim=axes.get_ylim())
     h = np.linspace(0, min(axes.get_xlim()[1], 1), 200)[1:]
@@ -84,17 +109,119 @@ def diagnostics(X: ArrayLike, y: ArrayLike) -> Figure:
         axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
         _cloud(axes, across, up)
         _name_largest(axes, across, up, size, rows)
-        if across is not quantiles:
+        if xlabel == fitted:
             _trend(axes, across, up)
-        for axis, values in ((axes.xaxis, across), (axes.yaxis, up)):
-            if np.ptp(values) > 20_000:
-                dollars(axis)
+        _thousands(axes, across, up)
 
     (residuals, normal), (_, influence) = grid
-    quartiles = [np.percentile(values, [25, 75]) for values in (quantiles, z)]
-    normal.axline(*zip(*quartiles, strict=True), color=GUIDE, linewidth=1.2, zorder=1)
+    _quartile_line(normal, quantiles, z)
     for axes in (residuals, influence):
         axes.axhline(0, color=GUIDE, linewidth=1.2, zorder=1)
-    _cook_contours(influence, np.shape(X)[1])
+    draw_cook_contours(influence, np.shape(X)[1])
     influence.set_xlabel("leverage (Cook's D: dashed 0.5, dotted 1)")
+    return figure
+
+
+@picture(
+    "Four scatter plots with the same fitted line: a noisy line, a smooth arch, a tight line with "
+    "one outlier, and a vertical stack of points with one point far to the right."
+)
+def anscombe_quartet() -> Figure:
+    figure, grid = canvas(4, height=2.4, sharex=True, sharey=True)
+    ends = np.array([2, 20])
+    for axes, (name, rows) in zip(grid, datasets.anscombe().groupby("dataset"), strict=True):
+        x, y = rows["x"].to_numpy(), rows["y"].to_numpy()
+        axes.plot(ends, regression.predict_line(ends, *regression.fit_line(x, y)), color=MODEL)
+        dots(axes, x, y)
+        axes.set(title=name, xlabel="x")
+    grid[0].set_ylabel("y")
+    return figure
+
+
+@picture("Residuals against fitted values for each model, with a curve that follows their middle.")
+def residuals_against_fitted(*fits: RegressionResults) -> Figure:
+    """One panel for each statsmodels fit that was made from a formula."""
+    figure, grid = canvas(len(fits), height=3, squeeze=False)
+    for axes, fit in zip(grid.flat, fits, strict=True):
+        y_hat, e = np.asarray(fit.fittedvalues), np.asarray(fit.resid)
+        axes.axhline(0, color=GUIDE, linewidth=1.2)
+        _cloud(axes, y_hat, e)
+        _trend(axes, y_hat, e)
+        _thousands(axes, y_hat, e)
+        axes.set_title(fit.model.formula, fontsize=9)
+        axes.set(xlabel=f"fitted {fit.model.endog_names}", ylabel="residual")
+    return figure
+
+
+@picture("Residuals in the order of time, and each residual against the one before it.")
+def residuals_in_order(year: ArrayLike, e: ArrayLike, unit: str) -> Figure:
+    e = np.asarray(e)
+    figure, (series, pairs) = canvas(2, height=3, width_ratios=[2, 1], sharey=True)
+    series.axhline(0, color=GUIDE, linewidth=1.2)
+    series.plot(year, e, color=DATA, linewidth=1)
+    series.set(xlabel="year", ylabel=f"residual ({unit})")
+    _cloud(pairs, e[:-1], e[1:])
+    pairs.set(xlabel=f"the residual before ({unit})")
+    return figure
+
+
+@picture("A histogram of the residuals under a normal curve, and their normal Q–Q plot.")
+def residual_shape(e: ArrayLike, unit: str) -> Figure:
+    e = np.asarray(e)
+    figure, (histogram, normal) = canvas(2, height=3)
+    histogram.hist(e, bins=25, density=True, color=DATA, alpha=0.6)
+    grid = np.linspace(-4, 4, 100)
+    bell = np.exp(-(grid**2) / 2) / np.sqrt(2 * np.pi)
+    histogram.plot(e.mean() + e.std() * grid, bell / e.std(), color=MODEL, label="normal")
+    histogram.set(xlabel=f"residual ({unit})", ylabel="density")
+    histogram.legend(loc="upper right")
+    _qq(normal, e)
+    normal.set(xlabel="normal quantile", ylabel=f"sorted residual ({unit})")
+    return figure
+
+
+def mystery_data() -> dict[str, tuple[ndarray, ndarray]]:
+    """Five simulated (x, y), each with at most one assumption broken."""
+    rng, n = np.random.default_rng(38), 150
+    x, noise = rng.uniform(0, 10, (5, n)), rng.normal(size=(5, n))
+    errors = {
+        "A": rng.standard_t(2.5, n),
+        "B": noise[1] * (11 - x[1]) / 4,
+        "C": noise[2],
+        "D": np.convolve(noise[3], 0.9 ** np.arange(n))[:n],
+        "E": noise[4] + 2 * np.cos(0.6 * x[4] - 3),
+    }
+    return {name: (x[k], 3 + 2 * x[k] + error) for k, (name, error) in enumerate(errors.items())}
+
+
+@picture(
+    "Residuals of five fits against fitted value, in row order and as a Q–Q plot. A has a few far "
+    "points on both sides. B narrows to the right. C is an even band. D wanders slowly in row "
+    "order. E forms an arch against the fitted values."
+)
+def mystery_residuals() -> Figure:
+    figure, grid = canvas(3, 5, height=7.2, sharex="col", sharey="row")
+    for (fitted, ordered, normal), (name, (x, y)) in zip(grid, mystery_data().items(), strict=True):
+        y_hat = regression.predict_line(x, *regression.fit_line(x, y))
+        for axes, across in ((fitted, y_hat), (ordered, np.arange(len(y)))):
+            axes.axhline(0, color=GUIDE, linewidth=1.2)
+            dots(axes, across, y - y_hat, markersize=3.2)
+        _qq(normal, y - y_hat)
+        fitted.set_ylabel(f"residual of $\\bf {name}$")
+    for axes, label in zip(grid[-1], ("fitted value", "row", "normal quantile"), strict=True):
+        axes.set_xlabel(label)
+    return figure
+
+
+@picture("The correlation of each pair of features, as a grid of shaded numbers.")
+def correlation_matrix(table: DataFrame) -> Figure:
+    r = table.corr().to_numpy()
+    figure, axes = canvas(height=0.6 + 0.45 * len(r))
+    axes.imshow(abs(r), cmap="Greys", vmin=0, vmax=1.25, aspect="auto")
+    for (i, j), value in np.ndenumerate(r):
+        colour = "white" if abs(value) > 0.7 else "black"
+        axes.text(j, i, f"{value:.2f}".replace("-", "−"), ha="center", va="center", color=colour)
+    axes.set_xticks(range(len(r)), [name.replace("_", "\n", 1) for name in table.columns])
+    axes.set_yticks(range(len(r)), table.columns)
+    axes.grid(False)
     return figure

@@ -65,7 +65,7 @@ def durbin_watson(e: ndarray) -> float:
 
 
 def breusch_pagan(X: ndarray, y: ndarray) -> float:
-    """n · R² of the squared residuals regressed on X: large when their size follows the features."""
+    """n · R² of the squared residuals regressed on X: large if their size follows the features."""
     squares = (y - X @ least_squares(X, y)) ** 2
     return len(y) * r_squared(squares, X @ least_squares(X, squares))
 

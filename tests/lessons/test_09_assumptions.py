@@ -1,0 +1,142 @@
+"""The reference code of lesson 9 against outside oracles, and the claims that its prose makes."""
+
+import re
+
+import numpy as np
+import pytest
+import statsmodels.api as sm
+from scipy import stats
+from statsmodels.stats.outliers_influence import variance_inflation_factor
+
+from autograder.specs import inputs
+from helpers import datasets, explore, plots, regression
+from helpers.plots.assumptions import mystery_data
+
+
+def numbers(caption):
+    return [float(text) for text in re.findall(r"-?\d+(?:\.\d+)?", caption)]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_diagnostics_match_statsmodels(seed):
+    for X, y in inputs.problems(np.random.default_rng(seed)):
+        fit = sm.OLS(y, X).fit()
+        e, influence = fit.resid, fit.get_influence()
+        factors = [variance_inflation_factor(1.0 * X, j) for j in range(1, X.shape[1])]
+        for ours, theirs in [
+            (regression.leverage(X), influence.hat_matrix_diag),
+            (regression.standardized_residuals(X, y), influence.resid_studentized_internal),
+            (regression.cooks_distance(X, y), influence.cooks_distance[0]),
+            (regression.vif(X[:, 1:]), factors),
+            (regression.robust_standard_errors(X, y), fit.HC0_se),
+            (regression.breusch_pagan(X, y), sm.stats.het_breuschpagan(e, X)[0]),
+            (regression.durbin_watson(e), sm.stats.durbin_watson(e)),
+            (regression.qq_points(e)[0], sm.ProbPlot(e, a=0.5).theoretical_quantiles),
+            (regression.qq_points(e)[1], sm.ProbPlot(e).sample_quantiles),
+        ]:
+            assert ours == pytest.approx(theirs)
+
+
+def test_cooks_distance_is_the_movement_on_leaving_a_row_out():
+    X, y = inputs.problem(np.random.default_rng(0), 12, 2)
+    fit = sm.OLS(y, X).fit()
+    without = [regression.least_squares(np.delete(X, i, 0), np.delete(y, i)) for i in range(12)]
+    moved = np.sum((X @ (without - fit.params).T) ** 2, axis=0)
+    assert regression.cooks_distance(X, y) == pytest.approx(moved / (3 * fit.scale))
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_row_with_leverage_one_is_left_out_of_the_plots():
+    rows = datasets.anscombe().query("dataset == 'IV'")
+    X = sm.add_constant(rows[["x"]])
+    assert list(np.isnan(regression.cooks_distance(X, rows["y"]))) == list(rows["x"] == 19)
+    figure = plots.diagnostics.__wrapped__(X, rows["y"])
+    assert figure.get_supxlabel().endswith("not shown: 1.")
+    assert {int(label.get_text()) for label in figure.axes[0].texts} < set(rows.index)
+
+
+def test_degenerate_input():
+    x, other = np.random.default_rng(0).normal(size=(2, 9))
+    assert list(np.isinf(regression.vif(np.column_stack([x, 2 * x, other])))) == [True, True, False]
+    with pytest.raises(ValueError, match="without the ones"):
+        regression.vif(regression.add_intercept(x))
+    with pytest.raises(regression.NoUniqueFit):
+        regression.leverage(np.column_stack([x, 2 * x]))
+    with pytest.raises(ValueError, match="exact"):
+        plots.diagnostics.__wrapped__(regression.add_intercept(x), 1 + 2 * x)
+
+
+def test_what_each_fault_costs():
+    update = explore.break_an_assumption.__wrapped__().update
+
+    def rates(strength, fault):
+        """The slope's coverage, then the misses above and below, in per cent."""
+        found = numbers(update(strength, fault))
+        return found[1], *found[-2:]
+
+    assert rates(0, "cone") == pytest.approx((95, 2.5, 2.5), abs=1)
+    assert rates(1, "curve")[1] > 20
+    covered, above, below = rates(1, "cone")
+    assert covered < 90 and min(above, below) > 15
+    assert rates(1, "dependence")[0] == pytest.approx(50, abs=4)
+    covered, above, below = rates(1, "skew")
+    assert abs(covered - 95) <= 1 and above > 3.5 and below < 0.3
+
+
+def test_each_mystery_has_its_fault():
+    failed = {}
+    for name, (x, y) in mystery_data().items():
+        fit = sm.OLS(y, regression.add_intercept(x)).fit()
+        tests = {
+            "linearity": sm.stats.linear_reset(fit, power=2, use_f=True).pvalue < 0.01,
+            "variance": sm.stats.het_breuschpagan(fit.resid, fit.model.exog)[1] < 0.01,
+            "independence": abs(sm.stats.durbin_watson(fit.resid) - 2) > 0.5,
+            "normality": stats.shapiro(fit.resid).pvalue < 0.01,
+        }
+        failed[name] = [assumption for assumption, fails in tests.items() if fails]
+    assert failed == {
+        "A": ["normality"],
+        "B": ["variance", "normality"],
+        "C": [],
+        "D": ["independence"],
+        "E": ["linearity"],
+    }
+
+
+def test_the_rules_of_thumb_under_sound_errors():
+    rng, n = np.random.default_rng(0), 100
+    X, _ = inputs.problem(rng, n, 3)
+    samples = rng.normal(size=(400, n))
+    assert np.mean([regression.breusch_pagan(X, y) for y in samples]) == pytest.approx(3, abs=0.4)
+    e = samples - samples @ X @ np.linalg.pinv(X)
+    assert np.mean(abs(sm.stats.durbin_watson(e, axis=1) - 2) > 4 / np.sqrt(n)) < 0.07
+    assert np.mean(stats.kstest(stats.zscore(e, axis=1), "norm", axis=1).pvalue < 0.05) < 0.005
+
+
+def test_the_moving_point(quotes):
+    update = explore.move_one_point.__wrapped__().update
+    middle, level, far = (numbers(update(*place)) for place in ((5, 6), (20, 0), (20, 6)))
+    quotes("5.6", middle[1])
+    quotes("1.7", far[1])
+    assert middle[3] == middle[4]
+    assert level[0] > 0.7 and level[2] == 0
+    assert far[2] > 10 * middle[2]
+
+
+def test_collinear_slopes():
+    scene = explore.collinear_features.__wrapped__()
+    (_, each, total), (_, each_after, total_after) = (numbers(scene.update(r)) for r in (0, 0.99))
+    assert round(each_after / each) == 7 and total_after < total
+    assert np.mean(np.min(scene.moving[1].get_data(), axis=0) < 0) > 0.2
+
+
+def test_quoted_figures(quotes):
+    cars, ames, crime = datasets.cars(), datasets.ames(), datasets.us_crime()
+    quotes("392", len(cars))
+    quotes("2,930", len(ames))
+    quotes("521", len(datasets.co2()))
+    quotes("28", crime["police_1960"].idxmax())
+    fit = sm.OLS(np.log(cars["mpg"]), sm.add_constant(np.log(cars["horsepower"]))).fit()
+    quotes("-0.84", fit.params["horsepower"])
+    quotes("1.09", sm.stats.durbin_watson(fit.resid))
+    assert fit.resid[:100].median() < 0 < fit.resid[-100:].median()
