@@ -22,14 +22,13 @@ def least_squares(X: ArrayLike, y: ArrayLike) -> ndarray:
     X, y = np.asarray(X, dtype=float), np.asarray(y, dtype=float)
     _require_usable(X, y)
 
-    # Give every column length one, so that its units cannot make it look negligible.
-    lengths = np.linalg.norm(X, axis=0)
-    lengths[lengths == 0] = 1
-    Q, R = np.linalg.qr(X / lengths)
+    # Bring every column to about the same size. Dividing by a power of two loses no digits.
+    scales = np.ldexp(0.5, np.frexp(np.abs(X).max(axis=0))[1])
+    Q, R = np.linalg.qr(X / scales)
     _require_independent(R, len(y), range(X.shape[1]) if names is None else names)
 
     # With X = QR and QᵀQ = I, the normal equation XᵀXθ = Xᵀy shrinks to Rθ = Qᵀy.
-    return np.linalg.solve(R, Q.T @ y) / lengths
+    return np.linalg.solve(R, Q.T @ y) / scales
 
 
 def _require_usable(X: ndarray, y: ndarray) -> None:
@@ -45,14 +44,25 @@ def _require_usable(X: ndarray, y: ndarray) -> None:
 
 def _require_independent(R: ndarray, n: int, names: Sequence[object]) -> None:
     """Columns are dependent when some direction v has Xv = 0, to within rounding."""
-    _, stretches, directions = np.linalg.svd(R)
-    flat = directions[stretches <= n * EPSILON * stretches[0]]
-    if len(flat) == 0:
+    lengths = np.linalg.norm(R, axis=0)  # the same as those of X's columns
+    if not lengths.all():
+        zeros = _listed(names, lengths == 0)
+        verdict = "is all zeros. Drop it" if sum(lengths == 0) == 1 else "are all zeros. Drop them"
+        raise NoUniqueFit(f"No unique fit: {zeros} {verdict}.")
+    _, stretches, directions = np.linalg.svd(R / lengths)
+    # Rounding grows with n at first. The cap keeps a long, hard problem from looking dependent.
+    rounding = min(4 * n, 10_000) * EPSILON * stretches[0]
+    flat = stretches <= rounding
+    if not flat.any():
         return
-    involved = [repr(names[j]) for j in np.flatnonzero(np.abs(flat).max(axis=0) > 1e-7)]
-    if len(involved) == 1:
-        raise NoUniqueFit(f"No unique fit: column {involved[0]} is all zeros. Drop it.")
-    raise NoUniqueFit(
-        f"No unique fit: columns {', '.join(involved[:-1])} and {involved[-1]} are linearly "
-        f"dependent. Drop {'one' if len(flat) == 1 else len(flat)} of them."
-    )
+    # A column is involved if its part in the flat directions is more than rounding could give it.
+    parts = np.linalg.norm(directions[flat], axis=0)
+    doubts = rounding * np.linalg.norm(directions[~flat].T / stretches[~flat], axis=1)
+    involved = _listed(names, parts > np.minimum(doubts, 0.01 * parts.max()))
+    count = "one" if flat.sum() == 1 else flat.sum()
+    raise NoUniqueFit(f"No unique fit: {involved} are linearly dependent. Drop {count} of them.")
+
+
+def _listed(names: Sequence[object], chosen: ndarray) -> str:
+    *others, last = (repr(names[j]) for j in np.flatnonzero(chosen).tolist())
+    return f"columns {', '.join(others)} and {last}" if others else f"column {last}"
