@@ -36,9 +36,13 @@ def audit(lesson: Lesson, seeds: int = SEEDS) -> list[str]:
     return [f"{lesson.name}: {problem}" for problem in problems]
 
 
-def answers(lesson: Lesson, released: bool = False) -> dict[str, Any]:
-    """The notebook's names once its answer cells have run, worked or as released."""
-    wanted = set[str]().union(*(names.reads(cell.source) for cell in lesson.having("answer")))
+def answers(lesson: Lesson, released: bool = False, sources: Sequence[str] = ()) -> dict[str, Any]:
+    """The notebook's names once its answer cells have run, worked or as released.
+
+    Demonstrations run only if those cells, or the other `sources`, need them.
+    """
+    sources = [*sources, *(cell.source for cell in lesson.having("answer"))]
+    wanted = set[str]().union(*map(names.reads, sources))
     demos = names.needed(wanted, [cell.source for cell in lesson.having("demo")])
     namespace = {"__name__": "__main__"}
     with contextlib.redirect_stdout(io.StringIO()), contextlib.chdir(lesson.folder):

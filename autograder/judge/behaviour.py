@@ -50,6 +50,8 @@ class Behaviour:
         parameters = conduct.parameters_of(self.reference)
         for trial, call in zip(trials, run.calls, strict=True):
             if verdict := conduct.misconduct(parameters, call) or _breach(trial, call):
+                if verdict.passed:  # a rule that has something to say of a success
+                    return verdict
                 return conduct.with_evidence(verdict, self.name, parameters, trial.arguments, call)
         return Verdict("passed", f"`{self.name}` does what was asked.")
 

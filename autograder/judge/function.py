@@ -122,11 +122,12 @@ class Key:
             return verdict
         cause = (
             self._matching(self.swaps, run, wrong)
-            or self._relation(run)
-            or _wrong_form(first.result, expected)
-            or conduct.stray_names(run)
-            or self._wrong_parts(run)
             or self._wrong_inputs(wrong)
+            or self._relation(run)
+            or conduct.stray_names(run)
+            or _wrong_form(first.result, expected)
+            or self._wrong_parts(run)
+            or _example_only(wrong, len(self.cases))
         )
         if cause:
             return diagnosed(cause)
@@ -175,7 +176,7 @@ class Key:
         failing = [self.cases[i] for i in wrong]
         if not right:
             return ""
-        if all(map(_has_integers, failing)) and not any(map(_has_integers, right)):
+        if all(map(_has_integers, failing)) and not any(map(_has_integers, right[1:])):
             return (
                 "It goes wrong only when an array holds integers. An array made like one of "
                 "those drops decimals and can overflow: work in floats."
@@ -184,11 +185,13 @@ class Key:
             return (
                 "It is right for the fewest features only. Let it work for any number of columns."
             )
-        if wrong == list(range(1, len(self.cases))):
-            return (
-                "It is right for the small example only. Is a size or a value fixed in your code?"
-            )
         return ""
+
+
+def _example_only(wrong: list[int], cases: int) -> str:
+    if wrong == list(range(1, cases)):
+        return "It is right for the small example only. Is a size or a value fixed in your code?"
+    return ""
 
 
 def _alike(made: Call, rival: Call, tolerance: float) -> bool:

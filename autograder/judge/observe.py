@@ -72,10 +72,12 @@ class LocalAnswer:
     def run(self, cases: Sequence[Case], banned: Collection[str] = ()) -> Run:
         if not callable(self.answer):
             return Run()
-        watch = Watch(banned)
+        watch, calls = Watch(banned), list[Call]()
         with quiet():
-            calls = tuple(call(self.answer, case, watch) for case in cases)
-        return Run(calls, watch.seen, *_names_read(self.answer))
+            for case in cases:
+                exhausted = calls and calls[-1].crash and calls[-1].crash.kind == "MemoryError"
+                calls.append(calls[-1] if exhausted else call(self.answer, case, watch))
+        return Run(tuple(calls), watch.seen, *_names_read(self.answer))
 
 
 class Watch:

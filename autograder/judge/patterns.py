@@ -83,6 +83,8 @@ REPAIRS: list[tuple[Callable[[ndarray], ndarray], str]] = [
 
 def explain(pairs: Sequence[Pair]) -> str:
     """The first relation that holds for every pair, or nothing."""
+    if not all(np.isfinite(pair.got).all() for pair in pairs):
+        return ""
     return next(_relations(pairs), "")
 
 
@@ -132,6 +134,12 @@ def _factor(pairs: Sequence[Pair]) -> Iterator[str]:
     if np.allclose(ratios, -1):
         yield "The sign is reversed. Check the order of each subtraction."
     several = len(pairs) > 1
+    if (
+        len({pair.rows for pair in pairs}) == 1 and (n := pairs[0].rows) > 4
+    ):  # a derivation's worlds
+        for factor, way in ((n, "large"), (1 / n, "small")):
+            if np.allclose(ratios, factor):
+                yield f"This is too {way} by a factor of n. {COUNT}"
     if _constant(ratios) and (factor := _fraction(ratios[0]) or several and f"{ratios[0]:.4g}"):
         yield f"This is {factor} times the right result. Look for a constant lost or left over."
     for name, (formula, advice) in SIZES.items() if several else ():

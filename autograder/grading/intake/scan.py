@@ -92,7 +92,9 @@ def _senders(
         not (zipped or path.is_dir()) :
     ]
     owner = next((n for n in map(senders.without_zip, above) if n and not is_lesson(n)), "")
-    wrapped = zipped and all(item.parts[0] == owner and item.parts[1:] for item in items)
+    lessons = [item.lesson for item in items if item.staged]
+    of_a_class = len(lessons) > len(set(lessons))
+    wrapped = zipped and of_a_class and all(i.parts[0] == owner and i.parts[1:] for i in items)
 
     labels = sorted({senders.blackboard_label(item.parts) for item in items} - {""})
     said = {senders.blackboard_label(parts): text for parts, text in receipts.items()}
@@ -102,6 +104,8 @@ def _senders(
     for item in items:
         parts = item.parts[1:] if wrapped else item.parts
         fallback = owner if zipped or not alone or parts[1:] else ""
+        if zipped and not (alone or of_a_class or parts[1:]):
+            parts = (owner, *parts)
         sender = (
             senders.from_lms(parts)
             or senders.from_lms([path.name])

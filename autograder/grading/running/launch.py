@@ -77,6 +77,7 @@ class ForkServer:
             "PYTHONPATH": os.pathsep.join([str(PACKAGE.parent), *_package_folders()]),
             "PYTHONUTF8": "1",
             "MPLBACKEND": "agg",
+            "MPLCONFIGDIR": str(self.scratch),
             **dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MALLOC_ARENA_MAX"], "1"),
         }
         arguments = [str(theirs.fileno()), str(self.scratch), "confined" if confined else "free"]

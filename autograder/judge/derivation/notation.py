@@ -19,11 +19,15 @@ FUNCTIONS = {
 }
 OPERATORS = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.MatMult, ast.Pow)
 
-ALIASES = {"intercept": "theta_0", "slope": "theta_1"}  # either name will do for these
+ALIASES = {
+    "intercept": "theta_0",
+    "slope": "theta_1",
+    "epsilon": "eps",
+}  # either name will do for these
 
 SPELLINGS = str.maketrans(
     {
-        "θ": "theta", "σ": "sigma", "α": "alpha", "λ": "lam", "π": "pi", "∇": "grad",
+        "θ": "theta", "σ": "sigma", "α": "alpha", "λ": "lam", "π": "pi", "ε": "eps", "∇": "grad",
         "ᵀ": ".T", "²": "**2", "₀": "0", "₁": "1", "½": "(1/2)",
         "−": "-", "–": "-", "·": "*", "×": "*", "\u00a0": " ", "\t": " ",
     }
@@ -88,7 +92,11 @@ def _checked(node: ast.expr, symbols: Collection[str], depth: int) -> ast.expr:
         case ast.UnaryOp(op=ast.USub()):
             return ast.UnaryOp(node.op, inner(node.operand))
         case ast.BinOp() if isinstance(node.op, OPERATORS):
-            return ast.BinOp(inner(node.left), node.op, inner(node.right))
+            left = inner(node.left)
+            # The tree forgets the brackets of `(a - b) + c`, but they show the writer's intent.
+            starts = [getattr(part, "col_offset", 0) for part in (node, node.left)]
+            vars(left)["bracketed"] = starts[0] < starts[1]
+            return ast.BinOp(left, node.op, inner(node.right))
         case ast.Attribute(attr="T"):
             return ast.Attribute(inner(node.value), "T")
         case ast.Call(func=ast.Attribute(value=owner, attr=name), keywords=[]):  # v.sum()

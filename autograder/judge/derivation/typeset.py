@@ -7,15 +7,16 @@ from dataclasses import dataclass, replace
 from autograder.judge.derivation.evaluate import World
 from autograder.judge.derivation.notation import ALIASES
 
-GREEK = {"theta", "sigma", "alpha", "pi", "mu", "rho"}
+GREEK = {name: name for name in ("theta", "sigma", "alpha", "pi", "mu", "rho")}
+GREEK |= {"lam": "lambda", "eps": "varepsilon"}
 SUM, PRODUCT, ATOM = range(3)  # how tightly a piece of LaTeX holds together
 
 
 def symbol(name: str) -> str:
     """`theta_0` is θ₀, `y_hat` is ŷ, and `x_bar` is x̄."""
     stem, _, suffix = ALIASES.get(name, name).partition("_")
-    if stem in GREEK or stem == "lam":
-        stem = "\\" + stem.replace("lam", "lambda")
+    if stem in GREEK:
+        stem = "\\" + GREEK[stem]
     elif len(stem) > 1:
         stem = rf"\mathrm{{{stem}}}"
     if suffix in ("hat", "bar"):
@@ -54,11 +55,10 @@ class Typesetter:
     def _operation(self, node: ast.BinOp) -> tuple[str, int]:
         left, right = node.left, node.right
         match node.op:
-            case ast.Add():
-                rest = self.latex(right, PRODUCT if isinstance(right, ast.UnaryOp) else SUM)
-                return f"{self.latex(left)} + {rest}", SUM
-            case ast.Sub():
-                return f"{self.latex(left)} - {self.latex(right, PRODUCT)}", SUM
+            case ast.Add() | ast.Sub():
+                first = self.latex(left, PRODUCT if getattr(left, "bracketed", False) else SUM)
+                sign = "+" if isinstance(node.op, ast.Add) else "-"
+                return f"{first} {sign} {self.latex(right, PRODUCT)}", SUM
             case ast.Div():
                 return rf"\frac{{{self.latex(left)}}}{{{self.latex(right)}}}", PRODUCT
             case ast.Pow():

@@ -1,0 +1,147 @@
+"""The guards, tried on files and loopback listeners that these tests set up."""
+
+import contextlib
+import os
+import socket
+import subprocess
+import sys
+
+import pytest
+
+from autograder.errors import CourseError
+from autograder.grading.running import confine, launch
+from autograder.grading.running.session import RemoteAnswer, Session
+from autograder.judge.exercise import AnswerLost
+from autograder.judge.plain import Text
+from tests.making import ROOT
+
+
+@contextlib.contextmanager
+def session(confined=True):
+    with launch.child("", confined) as (channel, scratch):
+        started = Session(channel, scratch, seconds=20)
+        started.start({})
+        yield started
+
+
+def error(source, confined=True):
+    with session(confined) as running:
+        crash = running.execute("import os, socket, subprocess\n" + source)
+    return crash and crash.kind
+
+
+@pytest.fixture
+def secret(tmp_path):
+    path = tmp_path / "classmate.ipynb"
+    path.write_text("private")
+    return path
+
+
+@pytest.mark.parametrize(
+    "attempt",
+    [
+        "open({0!r}).read()",
+        "open({0!r}, 'a').write('x')",
+        "open({0!r} + '.new', 'w')",
+        "os.listdir(os.path.dirname({0!r}))",
+        "os.remove({0!r})",
+        "os.truncate({0!r}, 0)",
+        "os.chmod({0!r}, 0o600)",
+        "os.utime({0!r})",
+        "os.symlink({0!r}, 'link')",
+        "os.link({0!r}, {0!r} + '.link')",
+        "os.rename({0!r}, {0!r} + '.moved')",
+    ],
+)
+def test_files_outside_are_out_of_reach(secret, attempt):
+    source = attempt.format(str(secret))
+    assert error(source) == "PermissionError"
+    assert secret.read_text() == "private"
+    assert error(source, confined=False) is None  # so it was the guard that stopped it
+
+
+@pytest.mark.parametrize(
+    "name", ["solutions/01_line/01_line.ipynb", "autograder/specs/lesson_01_line.py"]
+)
+def test_answers_are_out_of_reach(name):
+    assert error(f"open({str(ROOT / name)!r})") == "PermissionError"
+
+
+@pytest.mark.parametrize("kind", [socket.SOCK_STREAM, socket.SOCK_DGRAM])
+def test_there_is_no_network(kind):
+    with socket.socket(type=kind) as listener:
+        listener.bind(("127.0.0.1", 0))
+        if kind == socket.SOCK_STREAM:
+            listener.listen()
+        source = f"s = socket.socket(type={int(kind)}); s.connect({listener.getsockname()}); s.send(b'x')"
+        assert error(source) == "PermissionError"
+        assert error(source, confined=False) is None
+
+
+def test_no_process_can_be_started_or_signalled():
+    assert error("os.fork()") == "PermissionError"
+    assert error("subprocess.run(['true'])") == "PermissionError"
+    with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as bystander:
+        assert error(f"os.kill({bystander.pid}, 15)") == "PermissionError"
+        assert error(f"open('/proc/{bystander.pid}/environ')") == "PermissionError"
+        bystander.communicate(b"\n")
+    assert bystander.returncode == 0
+
+
+def test_the_instructors_environment_is_not_passed_on(monkeypatch):
+    monkeypatch.setenv("LMS_TOKEN", "private")
+    with launch.ForkServer(confined=True).fork([]) as (channel, scratch):
+        running = Session(channel, scratch, seconds=20)
+        running.start({})
+        running.execute("import os; seen = repr(os.environ)")
+        seen = RemoteAnswer(running, "seen").value()
+    assert isinstance(seen, Text) and "TMPDIR" in seen.text and "LMS_TOKEN" not in seen.text
+
+
+def test_sizes_are_limited():
+    assert error("bytearray(2 * 2**30)") == "MemoryError"
+    assert error("open('big', 'wb').write(bytes(20 * 2**20))") == "OSError"
+    assert (
+        error("import resource; resource.setrlimit(resource.RLIMIT_AS, (-1, -1))") == "ValueError"
+    )
+    for size, count in ((2**23, 40), (0, 5000)):
+        with pytest.raises(AnswerLost, match="wrote more files"):
+            error(
+                f"for i in range({count}): open(str(i), 'wb').write(bytes({size}))\nimport time; time.sleep(9)"
+            )
+
+
+def test_nothing_passes_from_one_student_to_the_next():
+    assert error("open('note', 'w').write('x'); import numpy; numpy.note = 1") is None
+    assert error("open('note')") == "FileNotFoundError"
+    assert error("import numpy; numpy.note") == "AttributeError"
+
+
+def test_ordinary_work_is_not_hindered():
+    source = """
+import threading, tempfile, pandas, statsmodels.formula.api as smf, matplotlib.pyplot as plt
+from helpers import datasets
+fit = smf.ols("mpg ~ weight_lb + origin", datasets.cars()).fit(); fit.summary()
+plt.plot(fit.resid); plt.savefig("figure.png"); plt.show()
+thread = threading.Thread(target=print); thread.start(); thread.join()
+datasets.cars().to_csv("cars.csv"); pandas.read_csv("cars.csv"); tempfile.TemporaryFile()
+"""
+    with session() as running:
+        running.seconds = 120
+        assert running.execute(source) is None
+
+
+def test_without_confinement_grading_stops_and_names_the_ways_forward(monkeypatch):
+    monkeypatch.setattr(confine, "obstacle", lambda: "confinement needs Linux")
+    with pytest.raises(CourseError, match="(?s)needs Linux.*--unconfined"):
+        launch.ForkServer(confined=True)
+
+
+def test_unconfined_works_where_there_is_no_fork(monkeypatch):
+    monkeypatch.setattr(launch, "can_fork", lambda: False)
+    with session(confined=False) as running:
+        running.execute("import os; parent = str(os.getppid())")
+        assert RemoteAnswer(running, "parent").value() == Text(str(os.getpid()))
+        running.seconds = 0.3
+        with pytest.raises(AnswerLost, match="did not finish"):
+            running.execute("while True: pass")

@@ -1,0 +1,150 @@
+"""Naming students, choosing attempts, and surviving any bytes."""
+
+import json
+import os
+import random
+from pathlib import Path
+
+import pytest
+
+from autograder.course.folder import lessons_in, notebook_in
+from autograder.course.lesson import Lesson
+from autograder.errors import CourseError
+from autograder.grading.intake.attempts import latest
+from autograder.grading.intake.notebooks import Catalogue, read_cells
+from autograder.grading.intake.scan import scan
+from autograder.grading.running.plan import make_plan
+from tests.making import NO_INTERCEPT, ROOT, as_bytes, blank, code, solved, write, zipped
+
+LESSONS = lessons_in(ROOT / "solutions")
+CATALOGUE = Catalogue([Lesson.read(notebook_in(ROOT / "solutions", name)) for name in LESSONS])
+WORK = solved()
+
+
+def scanned(folder, files, *paths):
+    write(folder / "in", files)
+    return scan([folder / "in" / path for path in paths or [""]], CATALOGUE, folder)
+
+
+@pytest.mark.parametrize(
+    ("path", "student"),
+    [
+        ("ann/01_line/01_line.ipynb", "ann"),
+        ("ann/week 1/final.ipynb", "ann"),
+        ("ann.ipynb", "ann"),
+        ("a.n.lee.ipynb", "a.n.lee"),
+        ("01_line/ann.ipynb", "ann"),
+        ("submissions/ann/x.ipynb", "ann"),
+        ("ann_2030_01_05_final.ipynb", "ann_2030_01_05_final"),
+        ("LATE_anon_x7Qz_9001_a.ipynb", "anon_x7Qz"),
+        ("week1/leeann_11_9001_a.ipynb", "leeann_11"),
+        ("Jose\u0301/x.ipynb", "José"),
+    ],
+)
+def test_students_are_named_from_the_path(tmp_path, path, student):
+    (item,) = scanned(tmp_path, {path: WORK})
+    assert item.sender.student == student
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {
+            "ann.zip": zipped({"01_line.ipynb": WORK}),
+            "bob.zip": zipped({"01_line/01_line.ipynb": WORK}),
+        },
+        {"ann/01_line.ipynb": WORK, "bob/01_line/01_line.ipynb": WORK},
+        {
+            "week1.zip": zipped(
+                {"week1/ann/a.ipynb": WORK, "week1/bob/a.ipynb": WORK, "__MACOSX/x": ""}
+            )
+        },
+        {
+            "ann.zip": zipped({"ann/homework.ipynb": WORK}),
+            "bob.zip": zipped({"homework.ipynb": WORK}),
+        },
+    ],
+)
+def test_students_given_as_separate_paths_stay_separate(tmp_path, files):
+    assert [i.sender.student for i in scanned(tmp_path, files, *files) if i.sender] == [
+        "ann",
+        "bob",
+    ]
+
+
+def test_without_an_lms_the_newer_file_counts_and_then_the_higher_copy(tmp_path):
+    files = {"ann/01_line.ipynb": WORK, "ann/01_line (1).ipynb": solved(predict_line=NO_INTERCEPT)}
+    assert latest(scanned(tmp_path, files)).parts[-1] == "01_line (1).ipynb"
+    os.utime(tmp_path / "in/ann/01_line (1).ipynb", (1e9, 1e9))
+    assert latest(scanned(tmp_path, {})).parts[-1] == "01_line.ipynb"
+
+
+def test_links_are_not_followed(tmp_path):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in/eve.ipynb").symlink_to(notebook_in(ROOT / "solutions", "01_line"))
+    (item,) = scanned(tmp_path, {})
+    assert "link" in item.problem
+
+
+def test_zips_nest_only_so_deep(tmp_path):
+    content = zipped({"a.ipynb": WORK})
+    for _ in range(5):
+        content = zipped({"inner.zip": content})
+    (item,) = scanned(tmp_path, {"ann.zip": content})
+    assert "nested more than" in item.problem
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_each_lesson_is_known_by_its_content(lesson):
+    answers = [code(cell.source) for cell in CATALOGUE.lessons[lesson].having("answer")]
+    for notebook in (blank(lesson), solved(lesson), {"cells": answers}):
+        assert CATALOGUE.identify(read_cells(as_bytes(notebook))) == lesson
+
+
+def damaged(rng):
+    """A notebook with odd values in its structure, or with its bytes or its zip's bytes hurt."""
+    odd = [
+        None,
+        3,
+        -1.5,
+        "",
+        "x",
+        "\x00",
+        "(" * 300,
+        [],
+        ["a", 1],
+        {},
+        {"nbgrader": 1},
+        {"nbgrader": {"grade_id": []}},
+    ]
+    notebook = json.loads(json.dumps(WORK))
+    for _ in range(rng.randrange(4)):
+        rng.choice(notebook["cells"])[rng.choice(["source", "metadata", "id", "cell_type"])] = (
+            rng.choice(odd)
+        )
+    if rng.random() < 0.3:
+        rng.shuffle(notebook["cells"])
+    name = rng.choice(["a.ipynb", "a.zip"])
+    content = bytearray(zipped({"a.ipynb": notebook}) if name == "a.zip" else as_bytes(notebook))
+    for _ in range(rng.randrange(3)):
+        content[rng.choice([rng.randrange(len(content)), -rng.randrange(1, 90)])] = rng.randrange(
+            256
+        )
+    return name, bytes(content)
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("FUZZ_SEEDS", 2))))
+def test_any_damage_gives_a_plan_or_a_reason(tmp_path, seed):
+    rng = random.Random(seed)
+    for _ in range(100):
+        name, content = damaged(rng)
+        try:
+            items = scanned(tmp_path, {name: content}, name)
+        except CourseError as error:
+            assert "refused" in str(error)
+            continue
+        for item in (item for item in items if not item.problem):
+            plan = make_plan(
+                CATALOGUE.lessons[item.lesson], read_cells(Path(item.staged).read_bytes())
+            )
+            assert "import numpy" in plan.actions[0].source
