@@ -30,7 +30,7 @@ def verdict_card(verdict: Verdict) -> str:
     title, mark, colour = LOOKS[verdict.outcome]
     body = f"<b>{mark} {title}.</b> {rich_text(verdict.message)}"
     if evidence := verdict.evidence_text():
-        style = "margin:6px 0 0;background:none;white-space:pre-wrap"
+        style = "margin:6px 0 0;background:none;white-space:pre-wrap;word-break:normal"
         body += f'<pre style="{style}">{html.escape(evidence)}</pre>'
     card = _box(colour, body)
     if verdict.latex:

@@ -24,10 +24,11 @@ from autograder.grading.running.limits import Rules
 SETUP = """#!/usr/bin/env bash
 set -euo pipefail
 cd "$(dirname "$0")"
-if ! python3 -m pip --version >/dev/null 2>&1; then
-    apt-get update && apt-get install -y python3-pip
+if ! python3 -m venv tools; then
+    apt-get update && apt-get install -y python3-venv
+    python3 -m venv --clear tools
 fi
-python3 -m pip install --quiet --target tools uv
+tools/bin/pip install --quiet uv  # it can fetch a newer Python than the image has
 tools/bin/uv venv --clear --python ">=3.11" venv
 tools/bin/uv pip install --quiet --compile-bytecode --python venv ./package
 """

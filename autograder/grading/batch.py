@@ -116,8 +116,8 @@ def _summarise(
         console.print("\nNeeds a look:", style="bold")
     for s in sorted(flagged, key=lambda s: s.status == "missing")[:SHOWN]:
         who = f"  {s.student}  {s.lesson}  "
-        console.print(Text.assemble(who, (s.status, "yellow"), f"  {s.note}"), soft_wrap=True)
+        console.print(Text.assemble(who, (s.status, "yellow"), f"  {s.note}"))
     if flagged[SHOWN:]:
         console.print(f"  and {len(flagged) - SHOWN} more")
     where = course.root.resolve()
-    console.print(f"\nSee report.html, grades.csv and feedback/ in {where}", soft_wrap=True)
+    console.print(f"\nSee report.html, grades.csv and feedback/ in {where}")

@@ -50,9 +50,7 @@ def show_status(course: Course, console: Console) -> None:
             console.print(Text.assemble("\n", (f"{name}, {exercise}: ", "bold"), verdict.message))
     if unfinished:
         name, exercise, _ = unfinished[0]
-        console.print(
-            f"\nNext: {exercise}, in {notebook_in(course.notebooks, name)}", soft_wrap=True
-        )
+        console.print(f"\nNext: {exercise}, in {notebook_in(course.notebooks, name)}")
     else:
         console.print("\nEvery exercise is done.")
 

@@ -10,7 +10,7 @@ from autograder.judge import conduct
 from autograder.judge.exercise import Mistake
 from autograder.judge.observe import Answer, Call, Case
 from autograder.judge.plain import Numbers, describe
-from autograder.judge.verdict import Verdict, diagnosed
+from autograder.judge.verdict import Verdict, diagnosed, failed
 
 
 @dataclass(frozen=True)
@@ -60,9 +60,7 @@ def _breach(trial: Trial, call: Call) -> Verdict | None:
     if not isinstance(call.result, Numbers):
         return diagnosed(f"The function should return one array, not {describe(call.result)}.")
     if call.result.shape != trial.shape:
-        return diagnosed(
-            f"The result has shape {call.result.shape}, where {trial.shape} is needed."
-        )
+        return failed(f"The result has shape {call.result.shape}, where {trial.shape} is needed.")
     if not np.isfinite(call.result.array).all():
         return diagnosed("The result holds nan or infinity.")
     objection = trial.rule(call.result.array)

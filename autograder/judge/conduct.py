@@ -16,7 +16,7 @@ ADVICE = {
     r"bitwise_xor|for \^": "In Python a power is written `**`; `^` means something else.",
     r"matmul|not aligned": (
         "A matrix product has shapes that do not fit. In `A @ B`, A needs as many columns as B "
-        "has rows: check the order of the factors, and each `.T`."
+        "has rows. Print both shapes, and check the order of the factors and each `.T`."
     ),
     r"broadcast": (
         "Two arrays of different shapes meet in `+`, `-` or `*`. Print their shapes, and check "
@@ -90,7 +90,8 @@ def misconduct(parameters: Sequence[str], call: Call) -> Verdict | None:
     if changed := [name for i, name in enumerate(parameters) if i in call.changed]:
         return diagnosed(
             f"The function alters its argument `{changed[0]}`, which belongs to the caller. "
-            "`a -= b` and `a[i] = b` change an array in place; `a = a - b` makes a new one."
+            "`a -= b` and `a[i] = b` change an array in place; `a = a - b` makes a new one. "
+            "For a table, use `table.assign(...)`."
         )
     return None
 

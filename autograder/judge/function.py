@@ -125,18 +125,20 @@ class Key:
             or self._wrong_inputs(wrong)
             or self._relation(run)
             or conduct.stray_names(run)
-            or _wrong_form(first.result, expected)
-            or self._wrong_parts(run)
-            or _example_only(wrong, len(self.cases))
+            or _wrong_kind(first.result, expected)
         )
         if cause:
             return diagnosed(cause)
+        if _form(first.result) != _form(expected):
+            return failed(
+                f"The result is {_form(first.result)}, where {_form(expected)} is needed."
+            )
         advice = "Work the call below by hand, and print each step of your function beside it."
         if wrong[0] > 0:
             advice = (
                 "It is right on the small example, so look for what it assumes about its input."
             )
-        return failed(f"The result has the right shape but the wrong value. {advice}")
+        return failed(f"The value is wrong. {self._wrong_parts(run) or advice}")
 
     def _matching(self, rivals: Sequence[Rival], run: Run, wrong: list[int]) -> str:
         """The message of the first wrong answer that behaves as this one does on every case."""
@@ -188,12 +190,6 @@ class Key:
         return ""
 
 
-def _example_only(wrong: list[int], cases: int) -> str:
-    if wrong == list(range(1, cases)):
-        return "It is right for the small example only. Is a size or a value fixed in your code?"
-    return ""
-
-
 def _alike(made: Call, rival: Call, tolerance: float) -> bool:
     if made.crash and rival.crash:
         return (made.crash.kind, made.crash.text) == (rival.crash.kind, rival.crash.text)
@@ -202,15 +198,16 @@ def _alike(made: Call, rival: Call, tolerance: float) -> bool:
     return same(made.result, rival.result, tolerance)
 
 
-def _wrong_form(got: Plain, expected: Plain) -> str:
-    """A wrong type, a wrong shape, or numbers that are not finite."""
-    if not isinstance(got, Numbers | Parts):
+def _wrong_kind(got: Plain, expected: Plain) -> str:
+    """No numbers at all, a vector spread into a square, or numbers that are not finite."""
+    if not arrays(got):
         return f"The function should return numbers, but it returns {describe(got)}."
-    if _form(got) != _form(expected):
-        shapes = arrays(got)[0].shape if arrays(got) else ()
-        square = len(shapes) == 2 and shapes[0] == shapes[1] > 1
-        hint = " A column combined with a flat vector spreads into a square." if square else ""
-        return f"The result is {_form(got)}, where {_form(expected)} is needed.{hint}"
+    shape, needed = arrays(got)[0].shape, arrays(expected)[0].shape
+    if len(needed) == 1 and shape == needed * 2:
+        return (
+            "The result is a square matrix, where a flat vector is needed. A column combined "
+            "with a flat vector spreads into a square."
+        )
     if not all(np.isfinite(part).all() for part in arrays(got)):
         return (
             "The result holds nan or infinity. Look for a division by zero, an overflow, or the "

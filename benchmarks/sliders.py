@@ -1,0 +1,136 @@
+"""Time every explorer from key press to painted picture in Chromium, beside `interact`.
+
+    python -m benchmarks.sliders [--moves 20] [LESSON ...]
+
+The peer shows the same figure with the same controls and sharpness, through `interact` and the
+inline backend's renderer. It keeps its figure between moves, which is `interact` at its quickest.
+"""
+
+import argparse
+import re
+import statistics
+import tempfile
+from pathlib import Path
+
+import nbformat
+from playwright.sync_api import Locator, Page
+
+from autograder.course import names
+from autograder.course.folder import Course
+from autograder.course.lesson import Lesson
+from benchmarks import lab
+from benchmarks.answers import ROOT, read_lesson
+
+PEER = """
+import ipywidgets
+from IPython.core.pylabtools import print_figure
+from IPython.display import Image, display
+from helpers.plots.style import course_style
+
+def with_interact(explorer, *args):
+    with course_style():
+        scene = explorer.__wrapped__(*args)
+
+    def draw(**values):
+        print(scene.update(**values))
+        with course_style():
+            display(Image(print_figure(scene.figure), retina=True))
+
+    ipywidgets.interact(draw, **scene.controls)
+"""
+
+# Resolves, in milliseconds from the next key press, once a new picture has been painted.
+STOPWATCH = """cell => {
+    const picture = () => cell.querySelector('.linreg-live svg, .jupyter-widgets .jp-RenderedImage img');
+    const old = picture();
+    window.lap = new Promise(resolve => {
+        let pressed;
+        document.addEventListener('keydown', e => pressed = e.timeStamp, {capture: true, once: true});
+        const watcher = new MutationObserver(async () => {
+            const now = picture();
+            if (!now || now === old) return;
+            watcher.disconnect();
+            await now.decode?.();
+            requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - pressed)));
+        });
+        watcher.observe(cell, {childList: true, subtree: true});
+        setTimeout(() => resolve(NaN), 20000);
+    });
+}"""
+
+
+def calls(lesson: Lesson) -> dict[str, str]:
+    """The arguments with which the lesson calls each of its explorers."""
+    demos = "\n".join(cell.source for cell in lesson.having("demo"))
+    return dict(re.findall(r"^explore\.(\w+)\((.*)\)$", demos, re.MULTILINE))
+
+
+def bench_notebook(lesson: Lesson) -> nbformat.NotebookNode:
+    given = [cell.source for cell in lesson.having("demo", "answer")]
+    wanted = names.needed(
+        names.reads(f"[{' '.join(f'({a}),' for a in calls(lesson).values())}]"), given
+    )
+    before = [c.source for c in lesson.cells if c.role == "setup" or c.source in wanted]
+    cells = {"before": "\n".join([*before, PEER])}
+    for name, arguments in calls(lesson).items():
+        cells[name] = f"explore.{name}({arguments})"
+        cells[f"{name}-peer"] = f"with_interact(explore.{name}, {arguments})"
+    kernel = {"name": "python3", "display_name": "Python 3"}
+    made = [nbformat.v4.new_code_cell(source, id=name) for name, source in cells.items()]
+    return nbformat.v4.new_notebook(cells=made, metadata={"kernelspec": kernel})
+
+
+def lap(page: Page, cell: Locator, key: str) -> float:
+    cell.evaluate(STOPWATCH)
+    page.keyboard.press(key)
+    milliseconds = page.evaluate("window.lap")
+    page.wait_for_timeout(60)
+    return milliseconds
+
+
+def measure(notebook: lab.Notebook, cell_id: str, moves: int) -> tuple[float, float]:
+    """Milliseconds to appear, and the median for a move of the first slider."""
+    page, cell = notebook.page, notebook.select(cell_id)
+    cell.locator(".cm-content").click()
+    appear = lap(page, cell, "Control+Enter")
+    handle = cell.locator(".noUi-handle").first
+    handle.evaluate("handle => handle.scrollIntoView()")
+    handle.focus()
+    page.wait_for_timeout(400)
+    at_top = handle.get_attribute("aria-valuenow") == handle.get_attribute("aria-valuemax")
+    keys = ["ArrowLeft", "ArrowRight"] if at_top else ["ArrowRight", "ArrowLeft"]
+    laps = [lap(page, cell, keys[move % 2]) for move in range(moves)]
+    notebook.command("notebook:clear-all-cell-outputs")
+    return appear, statistics.median(laps)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("lessons", nargs="*")
+    parser.add_argument("--moves", type=int, default=20)
+    options, rows = parser.parse_args(), []
+    print(f"{'explorer':32}{'appears':>9}{'move':>9}{'interact':>10}{'ratio':>7}")
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        lab.server([lab.SCRIPTS / "linreg", "start"], Path(scratch)) as address,
+    ):
+        for name in Course(ROOT).choose(options.lessons):
+            lesson = read_lesson(name)
+            nbformat.write(bench_notebook(lesson), Path(scratch, "notebooks", f"{name}.ipynb"))
+            with lab.browser() as page:
+                notebook = lab.Notebook(page, address, f"{name}.ipynb")
+                notebook.run("before")
+                for explorer in calls(lesson):
+                    appear, ours = measure(notebook, explorer, options.moves)
+                    _, peer = measure(notebook, f"{explorer}-peer", max(options.moves // 2, 2))
+                    rows.append((appear, ours, peer, peer / ours))
+                    print(
+                        f"{explorer:32}{appear:6.0f} ms{ours:6.0f} ms{peer:7.0f} ms{peer / ours:7.1f}"
+                    )
+    for label, summary in (("lowest", min), ("median", statistics.median), ("highest", max)):
+        figures = [summary(column) for column in zip(*rows, strict=True)]  # type: ignore[operator]
+        print("{:32}{:6.0f} ms{:6.0f} ms{:7.0f} ms{:7.1f}".format(label, *figures))
+
+
+if __name__ == "__main__":
+    main()
