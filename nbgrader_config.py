@@ -1,4 +1,4 @@
-"""Points nbgrader at this course folder, and has it grade as `linreg grade` does."""
+"""Points nbgrader at this course folder and its grader."""
 
 from autograder.course.nbgrader_setup import configure
 

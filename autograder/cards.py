@@ -53,7 +53,8 @@ def progress_card(verdicts: Mapping[str, Verdict]) -> str:
         title, mark, colour = LOOKS[verdict.outcome]
         style = f"display:inline-block;margin:6px 6px 0 0;padding:1px 9px;border:1px solid {colour}"
         chips.append(
-            f'<span title="{title}" style="{style};border-radius:12px">{mark} {html.escape(name)}</span>'
+            f'<span title="{title}" style="{style};border-radius:12px">'
+            f"{mark} {html.escape(name)}</span>"
         )
     done = all(verdict.passed for verdict in verdicts.values())
     body = f"{rich_text(progress_line(verdicts))}<div>{''.join(chips)}</div>"

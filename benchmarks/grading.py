@@ -97,7 +97,8 @@ def compare(lesson: str, options: argparse.Namespace) -> str:
         assert len(ours) == options.count
         rerun = timed(folder, *grade, "ours")[0]
         alone = timed(folder, "linreg", "grade", "class/s0000", "--course", "alone")[0]
-        line = f"{lesson:19} {options.count} in {seconds:.1f} s, rerun {rerun:.1f} s, one alone {alone:.1f} s"
+        line = f"{lesson:19} {options.count} in {seconds:.1f} s"
+        line += f", rerun {rerun:.1f} s, one alone {alone:.1f} s"
         limited = timed(folder, *grade, "jobs", f"--jobs={options.jobs}")[0] if options.jobs else 0
         if not options.peer:
             return f"{line}, peak {peak:.0f} MB"

@@ -43,7 +43,9 @@ def server(command: Sequence[str | Path], folder: Path) -> Iterator[str]:
         settings.write_text(json.dumps({"windowingMode": "none"}))  # keep every cell in the page
         folders = ("JUPYTERLAB_SETTINGS_DIR", "JUPYTERLAB_WORKSPACES_DIR", "JUPYTER_RUNTIME_DIR")
         environment = os.environ | dict.fromkeys(folders, home)
-        with subprocess.Popen([*command, *options], cwd=folder, env=environment) as process:
+        with subprocess.Popen(
+            [*command, *options], cwd=folder, env=environment, stderr=subprocess.DEVNULL
+        ) as process:
             try:
                 _wait_for(f"http://127.0.0.1:{port}/api", process)
                 yield f"http://127.0.0.1:{port}"
@@ -92,8 +94,9 @@ class Notebook:
         index = self.page.evaluate(
             """id => {
                 const notebook = jupyterapp.shell.currentWidget.content;
+                const index = notebook.widgets.findIndex(cell => cell.model.id === id);
                 notebook.deselectAll();
-                return notebook.activeCellIndex = notebook.widgets.findIndex(c => c.model.id === id);
+                return notebook.activeCellIndex = index;
             }""",
             cell_id,
         )

@@ -60,12 +60,14 @@ def main() -> None:
         ]
         checks += [seconds for seconds, _ in own]
         print(
-            f"{lesson:19} first cell {solved['setup']:.2f} s, whole lesson {sum(solved.values()):4.1f} s, "
+            f"{lesson:19} first cell {solved['setup']:.2f} s, whole lesson "
+            f"{sum(solved.values()):4.1f} s, "
             f"slowest check {max(own)[0] * 1000:3.0f} ms ({max(own)[1]})"
         )
     quick = sum(seconds < 0.05 for seconds in checks)
     print(
-        f"{len(checks)} checks: median {statistics.median(checks) * 1000:.0f} ms, {quick} under 50 ms"
+        f"{len(checks)} checks: median {statistics.median(checks) * 1000:.0f} ms, "
+        f"{quick} under 50 ms"
     )
     print(f"linreg --help {command_seconds('--help'):.2f} s")
     with tempfile.TemporaryDirectory() as scratch:
@@ -73,7 +75,8 @@ def main() -> None:
             Path(scratch, label).mkdir()
             Path(scratch, label, "notebooks").symlink_to(ROOT / folder)
             print(
-                f"linreg status, every lesson {label} {command_seconds('status', Path(scratch, label)):.2f} s"
+                f"linreg status, every lesson {label} "
+                f"{command_seconds('status', Path(scratch, label)):.2f} s"
             )
 
 

@@ -41,7 +41,7 @@ def variations(node: ast.AST) -> Iterator[ast.AST]:
     """What could stand in place of one node."""
 
     def changed(**fields: object) -> ast.AST:
-        return type(node)(**(dict(ast.iter_fields(node)) | fields))  # type: ignore[arg-type]
+        return type(node)(**(dict(ast.iter_fields(node)) | fields))
 
     match node:
         case ast.BinOp():

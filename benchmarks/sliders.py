@@ -41,11 +41,13 @@ def with_interact(explorer, *args):
 
 # Resolves, in milliseconds from the next key press, once a new picture has been painted.
 STOPWATCH = """cell => {
-    const picture = () => cell.querySelector('.linreg-live svg, .jupyter-widgets .jp-RenderedImage img');
+    const either = '.linreg-live svg, .jupyter-widgets .jp-RenderedImage img';
+    const picture = () => cell.querySelector(either);
     const old = picture();
     window.lap = new Promise(resolve => {
         let pressed;
-        document.addEventListener('keydown', e => pressed = e.timeStamp, {capture: true, once: true});
+        const once = {capture: true, once: true};
+        document.addEventListener('keydown', e => pressed = e.timeStamp, once);
         const watcher = new MutationObserver(async () => {
             const now = picture();
             if (!now || now === old) return;
@@ -125,10 +127,11 @@ def main() -> None:
                     _, peer = measure(notebook, f"{explorer}-peer", max(options.moves // 2, 2))
                     rows.append((appear, ours, peer, peer / ours))
                     print(
-                        f"{explorer:32}{appear:6.0f} ms{ours:6.0f} ms{peer:7.0f} ms{peer / ours:7.1f}"
+                        f"{explorer:32}{appear:6.0f} ms{ours:6.0f} ms{peer:7.0f} "
+                        f"ms{peer / ours:7.1f}"
                     )
     for label, summary in (("lowest", min), ("median", statistics.median), ("highest", max)):
-        figures = [summary(column) for column in zip(*rows, strict=True)]  # type: ignore[operator]
+        figures = [summary(column) for column in zip(*rows, strict=True)]
         print("{:32}{:6.0f} ms{:6.0f} ms{:7.0f} ms{:7.1f}".format(label, *figures))
 
 

@@ -63,7 +63,7 @@ def _layout(lesson: Lesson) -> Iterator[str]:
         if cell.role != "answer":
             continue
         if not (after and after.role == "check" and after.grade_id == name + CHECK_SUFFIX):
-            yield f"`{name}` needs a test cell with the id `{name}{CHECK_SUFFIX}` directly below it."
+            yield f"`{name}` needs a test cell with the id `{name}{CHECK_SUFFIX}` below it."
         elif not re.fullmatch(rf"""check\(["']{name}["'], *{name}\)""", after.source.strip()):
             yield f'the test cell of `{name}` must hold only check("{name}", {name}).'
         if not SOLUTION.search(cell.source):

@@ -12,7 +12,7 @@ PACKAGE = Path(__file__).parents[1]
 # A wheel carries the course inside the package. In a checkout it stands beside it.
 SHIPPED = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent
 
-NBGRADER_CONFIG = '''"""Points nbgrader at this course folder, and has it grade as `linreg grade` does."""
+NBGRADER_CONFIG = '''"""Points nbgrader at this course folder and its grader."""
 
 from autograder.course.nbgrader_setup import configure
 
@@ -66,7 +66,7 @@ class Course:
         return [lesson for lesson in lessons_in(self.notebooks) if lesson not in before]
 
     def add_instructor_files(self) -> None:
-        """Give a folder that has none the sources and the configuration, and keep git off grades."""
+        """Add the sources and the configuration if they are missing, and keep git off grades."""
         if not lessons_in(self.solutions):
             _add_missing(SHIPPED / "solutions", self.solutions)
         config = self.root / "nbgrader_config.py"

@@ -53,7 +53,7 @@ def affects(source: str) -> frozenset[str]:
         tree = ast.parse(source)
     except UNREADABLE:
         return sets(source)
-    altered = set()
+    altered: set[str] = set()
     for node in ast.walk(tree):
         match node:
             case ast.Subscript(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()):

@@ -7,6 +7,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from autograder.course.folder import Course
 from autograder.course.lesson import Lesson
@@ -193,7 +194,7 @@ def _spelled(score: float, table: Table, column: Column) -> str:
 
 def _encode(table: Table, rows: list[list[str]]) -> bytes:
     text = io.StringIO()
-    quoting = csv.QUOTE_ALL if table.all_quoted else csv.QUOTE_MINIMAL
+    quoting: Any = csv.QUOTE_ALL if table.all_quoted else csv.QUOTE_MINIMAL
     csv.writer(
         text, delimiter=table.delimiter, lineterminator=table.line_ending, quoting=quoting
     ).writerows(rows)

@@ -24,7 +24,7 @@ ADVICE = {
     ),
     r"Cannot cast ufunc": "An array of integers cannot take in decimals. Start from floats.",
     r"negative integer powers": "`** -1` acts on each entry. It is not the inverse of a matrix.",
-    r"positional argument": "The number of arguments is wrong. Keep the `def` line as it was given.",
+    r"positional argument": "The number of arguments is wrong. Check the `def` line and each call.",
     r"^NameError": "A name is not defined. Check its spelling, and run the cells above.",
     r"^UnboundLocalError": "A variable is used before it has been given a value.",
     r"not callable": "A value is called like a function. Is a `*` missing before a bracket?",
@@ -90,7 +90,8 @@ def misconduct(parameters: Sequence[str], call: Call) -> Verdict | None:
     if changed := [name for i, name in enumerate(parameters) if i in call.changed]:
         return diagnosed(
             f"The function alters its argument `{changed[0]}`, which belongs to the caller. "
-            "`a -= b` and `a[i] = b` change an array in place; `a = a - b` makes a new one. "
+            "`a -= b`, `a[i] = b` and `a.sort()` change an array in place; `a = a - "
+            "b` makes a new one. "
             "For a table, use `table.assign(...)`."
         )
     return None

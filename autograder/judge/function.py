@@ -11,7 +11,7 @@ from autograder.judge import conduct, patterns
 from autograder.judge.compare import TOLERANCE, arrays, close, same
 from autograder.judge.exercise import Mistake
 from autograder.judge.observe import Answer, Call, Case, Run, call
-from autograder.judge.plain import Numbers, Parts, Plain, describe, plain
+from autograder.judge.plain import Numbers, Plain, describe, plain
 from autograder.judge.verdict import Verdict, diagnosed, failed
 
 Rival = tuple[str, Callable[[int], Call]]  # a message, and what its wrong answer does on case i
@@ -129,6 +129,10 @@ class Key:
         )
         if cause:
             return diagnosed(cause)
+        parts = zip(self.returns, _split(first.result), _split(expected), strict=False)
+        for name, got, needed in parts:
+            if got.shape != needed.shape:
+                return failed(f"The {name} should be {_shape(needed)}, but is {_shape(got)}.")
         if _form(first.result) != _form(expected):
             return failed(
                 f"The result is {_form(first.result)}, where {_form(expected)} is needed."
@@ -184,9 +188,7 @@ class Key:
                 "those drops decimals and can overflow: work in floats."
             )
         if max(_size(case)[1] for case in right) < min(_size(case)[1] for case in failing):
-            return (
-                "It is right for the fewest features only. Let it work for any number of columns."
-            )
+            return "It is right for the fewest features only. Look at where their number enters."
         return ""
 
 
@@ -216,8 +218,12 @@ def _wrong_kind(got: Plain, expected: Plain) -> str:
     return ""
 
 
+def _shape(array: np.ndarray) -> str:
+    return f"an array of shape {array.shape}" if array.ndim else "one number"
+
+
 def _form(result: Plain) -> str:
-    forms = [f"an array of shape {a.shape}" if a.ndim else "one number" for a in arrays(result)]
+    forms = list(map(_shape, arrays(result)))
     return forms[0] if isinstance(result, Numbers) else f"a tuple ({', '.join(forms[:6])})"
 
 
@@ -230,8 +236,9 @@ def _split(result: Plain) -> list[np.ndarray]:
 def _size(case: Case) -> tuple[int, int]:
     """The rows and columns of the data in a call."""
     shapes = [value.shape for value in case if isinstance(value, np.ndarray) and value.ndim]
-    shape = next((shape for shape in shapes if len(shape) == 2), shapes[0] if shapes else (0,))
-    return shape[0], shape[1] if len(shape) == 2 else 0
+    if matrices := [shape for shape in shapes if len(shape) == 2]:
+        return matrices[0][0], matrices[0][1]
+    return shapes[0][0] if shapes else 0, 0
 
 
 def _has_integers(case: Case) -> bool:

@@ -131,7 +131,7 @@ def quiet() -> Iterator[None]:
     with (
         warnings.catch_warnings(action="ignore"),
         np.errstate(all="ignore"),
-        contextlib.redirect_stderr(Capped(0)),  # type: ignore[type-var]
+        contextlib.redirect_stderr(Capped(0)),
     ):
         yield
 
@@ -141,7 +141,7 @@ def call(function: Callable[..., Any], case: Case, watch: Watch | None = None) -
     arguments, printed = [copy.deepcopy(argument) for argument in case], Capped()
     watching = watch.watching() if watch and watch.banned else contextlib.nullcontext()
     try:
-        with contextlib.redirect_stdout(printed), watching:  # type: ignore[type-var]
+        with contextlib.redirect_stdout(printed), watching:
             returned = function(*arguments)
             result = plain(returned) if isinstance(returned, Iterator) else None
         result = result or plain(returned)
@@ -179,7 +179,7 @@ def _names_read(function: object) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The parameters that `function` ignores, and the global data that it reads."""
     if not inspect.isfunction(function):
         return (), ()
-    local, outer = set(), set()
+    local, outer = set[str](), set[str]()
     codes = [function.__code__]
     for code in codes:
         codes.extend(constant for constant in code.co_consts if isinstance(constant, CodeType))

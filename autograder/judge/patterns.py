@@ -7,6 +7,8 @@ inputs at once, so a coincidence on one input says nothing.
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy import ndarray
@@ -29,7 +31,7 @@ DIVISOR = "Check the count that you divide by: n, n − 1, or n less the number 
 SIZES: dict[str, tuple[Callable[[int, int], float], str]] = {
     "n": (lambda n, p: n, COUNT),
     "n²": (lambda n, p: n * n, "Check the brackets: `a / 2 * n` multiplies by n. " + COUNT),
-    "√n": (lambda n, p: n**0.5, "Check which side of the square root n belongs on."),
+    "√n": (lambda n, p: n**0.5, "Check each sum, mean and n under the square root."),
     "n − 1": (lambda n, p: n - 1, COUNT),
     "n / (n − 1)": (lambda n, p: n / (n - 1), DIVISOR),
     "√(n / (n − 1))": (lambda n, p: (n / (n - 1)) ** 0.5, DIVISOR),
@@ -43,7 +45,7 @@ SIZES: dict[str, tuple[Callable[[int, int], float], str]] = {
     "d + 1": (lambda n, p: p, "Check where the number of columns enters."),
 }
 
-TRANSFORMS: list[tuple[Callable[[ndarray], ndarray], str]] = [
+TRANSFORMS: list[tuple[Callable[..., Any], str]] = [
     (lambda e: e[::-1], "The right values are there, in reverse order."),
     (np.transpose, "Rows and columns have changed places: this is the right result, transposed."),
     (lambda e: e[..., ::-1], "The right columns are there, in reverse order."),
@@ -65,7 +67,7 @@ TRANSFORMS: list[tuple[Callable[[ndarray], ndarray], str]] = [
     (lambda e: e[..., 1:], "The first entry or column is missing; the rest is right."),
     (lambda e: e[..., :-1], "The last entry or column is missing. Where does your range stop?"),
     *[
-        (lambda e, k=k: np.round(e, k), "The result is rounded. Keep all of its digits.")  # type: ignore[misc]
+        (partial(np.round, decimals=k), "The result is rounded. Keep every digit.")
         for k in range(6)
     ],
 ]
@@ -137,10 +139,11 @@ def _factor(pairs: Sequence[Pair]) -> Iterator[str]:
     if (
         len({pair.rows for pair in pairs}) == 1 and (n := pairs[0].rows) > 4
     ):  # a derivation's worlds
-        for factor, way in ((n, "large"), (1 / n, "small")):
-            if np.allclose(ratios, factor):
+        for times, way in ((n, "large"), (1 / n, "small")):
+            if np.allclose(ratios, times):
                 yield f"This is too {way} by a factor of n. {COUNT}"
-    if _constant(ratios) and (factor := _fraction(ratios[0]) or several and f"{ratios[0]:.4g}"):
+    factor = _fraction(ratios[0]) or (f"{ratios[0]:.4g}" if several else "")
+    if _constant(ratios) and factor:
         yield f"This is {factor} times the right result. Look for a constant lost or left over."
     for name, (formula, advice) in SIZES.items() if several else ():
         sizes = np.array([formula(np.float64(p.rows), np.float64(p.columns)) for p in pairs])  # type: ignore[arg-type]

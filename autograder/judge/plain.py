@@ -64,7 +64,7 @@ UNDEFINED = Other("undefined")
 
 
 def plain(value: object) -> Plain:
-    """Reduce any value to plain data. Lists, tuples, tables and NumPy types all count as numbers."""
+    """Reduce any value to plain data. Lists, tuples and tables all count as numbers."""
     if value is None:
         return NOTHING
     if value is ...:

@@ -117,5 +117,5 @@ class Choices:
 
 
 def _spelling(option: str) -> str:
-    """`"B"`, `" b"` and `"(b)"` are one answer, as are `"equal_variance"` and `"Equal variance"`."""
+    """`"B"`, `" b"` and `"(b)"` are one answer, as are `"far_point"` and `"Far point"`."""
     return " ".join(option.replace("_", " ").replace("-", " ").split()).strip("(). ").casefold()

@@ -63,14 +63,16 @@ EXERCISES: list[Exercise] = [
             ),
             Mistake(
                 lambda x, a, b: b * (x + a),
-                "The intercept is added to x. It is in the units of y, so add it after multiplying.",
+                "The intercept is added to x. It is in the units of y, so add it "
+                "after multiplying.",
             ),
         ],
     ),
     Number(
         "extension_value",
         120 * SLOPE,
-        why="A difference between two predictions depends on the slope alone: the intercept cancels.",
+        why="A difference between two predictions depends on the slope alone: the "
+        "intercept cancels.",
         mistakes=[
             Mistake(
                 INTERCEPT + 120 * SLOPE,
@@ -107,7 +109,8 @@ EXERCISES: list[Exercise] = [
             ),
             Mistake(
                 lambda x, y: S(x, y) / S(x, x),
-                "This is the slope, which has units. A correlation is scaled by the spread of y too.",
+                "This is the slope, which has units. A correlation is scaled by the "
+                "spread of y too.",
             ),
         ],
     ),
@@ -175,27 +178,34 @@ EXERCISES: list[Exercise] = [
             ),
             Mistake(
                 lambda x, y: with_slope(x, y, regression.correlation(x, y)),
-                "The slope is just the correlation. It still has to be given the units of the data.",
+                "The slope is just the correlation. It still has to be given the "
+                "units of the data.",
             ),
             Mistake(
                 lambda x, y: with_slope(x, y, x @ y / (x @ x)),
-                "The slope is computed from x and y themselves, not their distances from the means.",
+                "The slope is computed from x and y themselves, not their distances "
+                "from the means.",
             ),
             Mistake(
                 lambda x, y: (y.mean(), S(x, y) / S(x, x)),
-                "The slope is right. The mean of y is the line's height at the mean of x, not at 0.",
+                "The slope is right. The mean of y is the line's height at the mean "
+                "of x, not at 0.",
             ),
         ],
     ),
     Choice(
         "mansion_prediction",
         right="c",
-        why="The line will return a number for any x. The data vouch for it only where there are data.",
+        why="The line will return a number for any x. The data vouch for it only "
+        "where there are data.",
         wrong={
-            "a": "r measures how well a line fits the houses we have. None of them is near that size.",
+            "a": "r measures how well a line fits the houses we have. None of them is "
+            "near that size.",
             "b": "It is the best line for sizes from 100 to 720. Nothing was measured beyond them.",
-            "d": "The intercept is the same kind of trouble, a prediction far from the data, but it "
-            "does not spoil the line where there are houses. Nor does it say which way the line errs.",
+            "d": "The intercept is the same kind of trouble, a prediction far from "
+            "the data, but it "
+            "does not spoil the line where there are houses. Nor does it say which "
+            "way the line errs.",
         },
     ),
     Function(

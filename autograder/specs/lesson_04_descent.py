@@ -44,7 +44,7 @@ def single_rows(rng: Generator) -> Iterator[tuple[ndarray, float, ndarray, float
 def parabola(rng: Generator) -> dict[str, Any]:
     best, gap = rng.uniform(4.5, 7), inputs.coefficients(rng, 1)[0]
     alpha, lam = rng.uniform(0.05, 0.1), rng.uniform(2.5, 4)
-    return {"theta": best + gap, "best": best, "alpha": alpha, "lam": lam}
+    return {"theta": best + gap, "theta_hat": best, "alpha": alpha, "lam": lam}
 
 
 def stepping_by(direction: Callable[[ndarray, ndarray, ndarray], ndarray]) -> Callable[..., Any]:
@@ -159,12 +159,12 @@ EXERCISES: list[Exercise] = [
     ),
     Derivation(
         "gap_factor",
-        start="(theta - alpha * grad(lam * (theta - best)**2 / 2) - best) / gap",
+        start="(theta - alpha * grad(lam * (theta - theta_hat)**2 / 2) - theta_hat) / gap",
         world=parabola,
-        definitions={"gap": "theta - best"},
+        definitions={"gap": "theta - theta_hat"},
         finish=Step(
             "End with an expression in `alpha` and `lam` alone.",
-            lacks=["grad", "theta", "best", "gap"],
+            lacks=["grad", "theta", "theta_hat", "gap"],
         ),
         steps=[
             Step(

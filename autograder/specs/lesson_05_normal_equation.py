@@ -31,10 +31,10 @@ def at_the_weighted_minimum(rng: Generator) -> dict[str, Any]:
 
 
 def step_from(world: dict[str, Any], rng: Generator) -> dict[str, Any]:
-    """The world's θ as `theta_hat`, with its residuals `r` and a step `v` away from it."""
+    """The world's θ as `theta_hat`, with its residuals `e` and a step `v` away from it."""
     X, y, theta = world["X"], world["y"], world["theta"]
     v = inputs.coefficients(rng, len(theta)) / 4
-    return {"X": X, "y": y, "n": len(y), "theta_hat": theta, "v": v, "r": y - X @ theta}
+    return {"X": X, "y": y, "n": len(y), "theta_hat": theta, "v": v, "e": y - X @ theta}
 
 
 def step_from_the_minimum(rng: Generator) -> dict[str, Any]:
@@ -45,11 +45,11 @@ def step_from_anywhere(rng: Generator) -> dict[str, Any]:
     return step_from(inputs.world(rng), rng)
 
 
-def with_r_turned(rng: Generator) -> dict[str, Any]:
-    """`r` keeps its length and loses its right angles, so any cross term left in a line shows."""
+def with_e_turned(rng: Generator) -> dict[str, Any]:
+    """`e` keeps its length and loses its right angles, so any cross term left in a line shows."""
     world = step_from_the_minimum(rng)
     direction = rng.normal(1, 1, world["n"])
-    return world | {"r": direction * np.linalg.norm(world["r"]) / np.linalg.norm(direction)}
+    return world | {"e": direction * np.linalg.norm(world["e"]) / np.linalg.norm(direction)}
 
 
 def column_by_column(X: ndarray, y: ndarray) -> ndarray:
@@ -230,10 +230,10 @@ EXERCISES: list[Exercise] = [
         world=step_from_the_minimum,
         variable="v",
         finish=Step(
-            "End with two squared lengths over `2 * n`, written in `r`, `X` and `v`, with no term "
-            "that holds both `r` and `v`.",
+            "End with two squared lengths over `2 * n`, written in `e`, `X` and `v`, with no term "
+            "that holds both `e` and `v`.",
             lacks=["y", "theta_hat"],
-            holds_in=with_r_turned,
+            holds_in=with_e_turned,
         ),
         steps=[
             Step(
@@ -245,20 +245,20 @@ EXERCISES: list[Exercise] = [
         ],
         mistakes=[
             Mistake(
-                "(r @ r + v @ v) / (2 * n)",
+                "(e @ e + v @ v) / (2 * n)",
                 "The step v changes the coefficients. By how much does it change the predictions?",
             ),
             Mistake(
-                "(r @ r - (X @ v) @ (X @ v)) / (2 * n)",
+                "(e @ e - (X @ v) @ (X @ v)) / (2 * n)",
                 "A vector times itself comes with a plus sign, whichever sign the vector had.",
             ),
             Mistake(
-                "((X @ v) @ (X @ v) - r @ r) / (2 * n)",
-                "Look at the sign of `r @ r`. It is −r times −r.",
+                "((X @ v) @ (X @ v) - e @ e) / (2 * n)",
+                "Look at the sign of `e @ e`. It is −e times −e.",
             ),
             Mistake(
                 "(X @ v) @ (X @ v) / (2 * n)",
-                "The normal equation makes Xᵀr zero. It does not make r itself zero.",
+                "The normal equation makes Xᵀe zero. It does not make e itself zero.",
             ),
         ],
     ),

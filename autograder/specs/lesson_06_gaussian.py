@@ -138,9 +138,9 @@ def near_the_best_theta(rng: Generator) -> dict[str, Any]:
 
 def at_the_best_sigma(rng: Generator) -> dict[str, Any]:
     n = int(rng.integers(7, 14))
-    r = rng.normal(size=n)
+    e = rng.normal(size=n)
     sigma = some_sigma(rng)
-    return {"r": r * sigma / np.sqrt(np.mean(r**2)), "n": n, "sigma": sigma, "pi": np.pi}
+    return {"e": e * sigma / np.sqrt(np.mean(e**2)), "n": n, "sigma": sigma, "pi": np.pi}
 
 
 EXERCISES: list[Exercise] = [
@@ -217,13 +217,13 @@ EXERCISES: list[Exercise] = [
     ),
     Derivation(
         "likelihood_to_cost",
-        start="log(prod(exp(-r**2 / (2 * sigma**2)) / (sigma * sqrt(2 * pi))))",
+        start="log(prod(exp(-e**2 / (2 * sigma**2)) / (sigma * sqrt(2 * pi))))",
         world=near_the_best_theta,
-        definitions={"r": "y - X @ theta", "J": "r @ r / (2 * n)"},
+        definitions={"e": "y - X @ theta", "J": "e @ e / (2 * n)"},
         finish=Step(
             "End with an expression in `J`, `n`, `sigma` and `pi`, with no `exp`, `prod` or `sum`.",
             has=["J"],
-            lacks=["exp", "prod", "sum", "r", "X", "y", "theta"],
+            lacks=["exp", "prod", "sum", "e", "X", "y", "theta"],
         ),
         steps=[
             Step(
@@ -255,7 +255,7 @@ EXERCISES: list[Exercise] = [
                 "The ½ is counted twice. J has one inside it already.",
             ),
             Mistake(
-                "prod(-r**2 / (2 * sigma**2) - log(sigma * sqrt(2 * pi)))",
+                "prod(-e**2 / (2 * sigma**2) - log(sigma * sqrt(2 * pi)))",
                 "The logarithm of a product is not the product of the logarithms.",
             ),
         ],
@@ -311,13 +311,13 @@ EXERCISES: list[Exercise] = [
     ),
     Derivation(
         "likelihood_to_normal_equation",
-        start="grad(n * log(sigma * sqrt(2 * pi)) + r @ r / (2 * sigma**2)) = 0",
+        start="grad(n * log(sigma * sqrt(2 * pi)) + e @ e / (2 * sigma**2)) = 0",
         world=at_the_best_theta,
-        definitions={"r": "y - X @ theta"},
+        definitions={"e": "y - X @ theta"},
         finish=Step(
-            "End with the normal equation, with its θ term on one side and no `sigma` or `r`, or "
+            "End with the normal equation, with its θ term on one side and no `sigma` or `e`, or "
             "with its solution.",
-            lacks=["grad", "sigma", "r"],
+            lacks=["grad", "sigma", "e"],
             like=["X.T @ X @ theta = X.T @ y", "theta = inv(X.T @ X) @ X.T @ y"],
         ),
         steps=[
@@ -329,11 +329,11 @@ EXERCISES: list[Exercise] = [
         ],
         mistakes=[
             Mistake(
-                "r / sigma**2 = 0",
-                "The chain rule has a second factor, from the way r changes with θ.",
+                "e / sigma**2 = 0",
+                "The chain rule has a second factor, from the way e changes with θ.",
             ),
             Mistake(
-                "n / sigma - X.T @ r / sigma**2 = 0",
+                "n / sigma - X.T @ e / sigma**2 = 0",
                 "The gradient is taken with respect to θ, and the first term has no θ in it.",
             ),
             Mistake(
@@ -344,7 +344,7 @@ EXERCISES: list[Exercise] = [
     ),
     Derivation(
         "most_likely_sigma",
-        start="grad(-n * log(sigma) - r @ r / (2 * sigma**2)) = 0",
+        start="grad(-n * log(sigma) - e @ e / (2 * sigma**2)) = 0",
         world=at_the_best_sigma,
         variable="sigma",
         finish=Step("End with `sigma` alone on one side, and not on the other.", solved=True),
@@ -353,23 +353,23 @@ EXERCISES: list[Exercise] = [
                 "Show the derivative set to zero, before you multiply through by any power of "
                 "`sigma`.",
                 lacks=["grad"],
-                like=["-n / sigma + r @ r / sigma**3 = 0", "n / sigma = r @ r / sigma**3"],
+                like=["-n / sigma + e @ e / sigma**3 = 0", "n / sigma = e @ e / sigma**3"],
             )
         ],
         mistakes=[
             Mistake(
-                "-n / sigma - r @ r / sigma**3 = 0",
+                "-n / sigma - e @ e / sigma**3 = 0",
                 "Look at the sign of the second term. Differentiating σ⁻² brings down a minus.",
             ),
             Mistake(
-                "-n / sigma + r @ r / (2 * sigma**3) = 0",
+                "-n / sigma + e @ e / (2 * sigma**3) = 0",
                 "Differentiating σ⁻² brings down its power, which meets the 2 below.",
             ),
             Mistake(
-                "sigma = r @ r / n",
+                "sigma = e @ e / n",
                 "That is σ², in the square of the units of y. One step remains.",
             ),
-            Mistake("sigma = sqrt(r @ r) / n", "The root has to cover n as well."),
+            Mistake("sigma = sqrt(e @ e) / n", "The root has to cover n as well."),
         ],
     ),
     Function(

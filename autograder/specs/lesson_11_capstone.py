@@ -278,7 +278,7 @@ EXERCISES: list[Exercise] = [
         ],
     ),
     Choice(
-        "cheap_house_repair",
+        "fairer_valuation",
         right="b",
         why="The pattern comes from what buyers see and the model does not. A new feature "
         "moves some of that out of the error and into the prediction.",

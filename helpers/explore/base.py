@@ -33,6 +33,8 @@ LIVE_CSS = """<style>
 .linreg-live {display: grid; grid-template-columns: minmax(0, 1fr)}
 .linreg-live > * {grid-area: 1 / 1; margin: 0}
 .linreg-live .widget-html-content {min-width: 0; line-height: 1.4}
+.linreg-explorer .widget-toggle-buttons {flex-wrap: nowrap; align-items: baseline}
+.linreg-explorer .widget-toggle-buttons > div {flex: 1}
 .linreg-live svg {display: block; width: 100%; height: auto}
 .linreg-caption {min-height: 2.8em; padding: 6px 2px 0; font-variant-numeric: tabular-nums}
 </style>"""
@@ -109,7 +111,8 @@ def _show(scene: Scene) -> None:
 
     stack = widgets.Box([backdrop, overlay]).add_class("linreg-live")
     width = f"{scene.figure.get_figwidth() * PIXELS_PER_INCH:.0f}px"
-    display(widgets.VBox([*scene.controls.values(), stack], layout={"max_width": width}))
+    whole = widgets.VBox([*scene.controls.values(), stack], layout={"max_width": width})
+    display(whole.add_class("linreg-explorer"))
     note = "<i>A still picture. Run the cell to get its sliders.</i>"
     saved = f'<div class="linreg-still">{STILL_CSS}{still}{note}</div>'
     display({"text/html": saved, "text/plain": scene.alt}, raw=True)
@@ -117,7 +120,8 @@ def _show(scene: Scene) -> None:
 
 def _frame(figure: Figure, artists: Sequence[Artist], caption: str) -> str:
     text = io.StringIO()
-    renderer = RendererSVG(*figure.get_size_inches() * POINTS_PER_INCH, text)
+    width, height = figure.get_size_inches() * POINTS_PER_INCH
+    renderer = RendererSVG(width, height, text)
     for artist in artists:
         artist.draw(renderer)
     renderer.finalize()

@@ -68,10 +68,10 @@ def projection() -> Scene:
         fit.set_data(*seen(origin, y_hat))
         residual.set_data(*seen(y_hat, y))
         foot.set_data(*seen(nearest))
-        r = y - y_hat
-        with_ones, with_x = X.T @ r
+        e = y - y_hat
+        with_ones, with_x = X.T @ e
         return (
-            f"The residual has length {np.linalg.norm(r):.2f}. Its dot product is "
+            f"The residual has length {np.linalg.norm(e):.2f}. Its dot product is "
             f"{with_ones:z.1f} with the ones column and {with_x:z.1f} with the x column."
         ).replace("-", "−")
 
@@ -128,10 +128,6 @@ def bowl_to_trough() -> Scene:
     return Scene(figure, [second, rings, lowest], update, controls, alt)
 
 
-def _textbook(X: ndarray, y: ndarray) -> ndarray:
-    return np.linalg.inv(X.T @ X) @ X.T @ y
-
-
 def _near_twins(closeness: float) -> ndarray:
     """A design whose two features differ by about 10 to the power of −closeness."""
     x, difference = np.random.default_rng(5).normal(size=(2, 50))
@@ -155,7 +151,7 @@ def _correct_digits(theta: ndarray) -> float:
 def digits_lost() -> Scene:
     """How much of a known θ three methods recover, as two columns become nearly equal."""
     methods = {
-        "inverse of XᵀX": (_textbook, RESIDUAL, "s"),
+        "inverse of XᵀX": (regression.textbook_inverse, RESIDUAL, "s"),
         "solve with XᵀX": (regression.normal_equation, OTHER, "^"),
         "least_squares": (regression.least_squares, MODEL, "o"),
     }

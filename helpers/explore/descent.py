@@ -85,8 +85,10 @@ def steps_on_a_parabola() -> Scene:
     """Descent with one coefficient, on a parabola whose curvature can be set."""
     gaps, steps = np.linspace(-3, 3, 61), np.arange(11)
     figure, (left, right) = canvas(2)
-    left.set(xlim=(-3, 3), ylim=(-0.2, 4), xlabel="gap θ − θ*", ylabel="cost above the minimum")
-    right.set(xlim=(-0.3, 10.3), ylim=(-3, 3), xlabel="step t", ylabel="gap θ − θ*")
+    left.set(
+        xlim=(-3, 3), ylim=(-0.2, 4), xlabel="gap to the best θ", ylabel="cost above the minimum"
+    )
+    right.set(xlim=(-0.3, 10.3), ylim=(-3, 3), xlabel="step t", ylabel="gap to the best θ")
     right.axhline(0, color=BEST, linewidth=1)
     (bowl,) = left.plot([], [], color=GUIDE)
     (hops,) = left.plot([], [], color=MODEL, **TRAIL)

@@ -15,10 +15,10 @@ from helpers.plots.style import BEST, DATA, GUIDE, MODEL, RESIDUAL, YOURS, canva
 def your_bell(gaussian_pdf: Callable[..., ndarray]) -> Scene:
     """The learner's `gaussian_pdf`, over a histogram of the penguins' residuals."""
     X, y = penguin_problem()
-    r = y - X @ regression.least_squares(X, y)
+    e = y - X @ regression.least_squares(X, y)
     figure, axes = canvas()
     edges = np.arange(-1350, 1351, 150)
-    axes.hist(r, edges, density=True, color=DATA, alpha=0.3, rwidth=0.94, label="residuals")
+    axes.hist(e, edges, density=True, color=DATA, alpha=0.3, rwidth=0.94, label="residuals")
     axes.set(xlim=(-2000, 2000), ylim=(0, 0.0022), yticks=[0, 0.0005, 0.001, 0.0015, 0.002])
     axes.set(xlabel="residual (g)", ylabel="density (per gram)")
     (bell,) = axes.plot([], [], color=YOURS, linewidth=2.5, label="your gaussian_pdf")
@@ -44,7 +44,7 @@ def bells_along_the_line() -> Scene:
     """The distribution of mass at one flipper length, as a bell whose centre rides the line."""
     X, y = penguin_problem()
     theta = regression.least_squares(X, y)
-    r = y - X @ theta
+    e = y - X @ theta
     figure, axes = canvas(height=3.8)
     draw_penguins(axes, X, y)
     draw_penguin_line(axes, theta)
@@ -64,7 +64,7 @@ def bells_along_the_line() -> Scene:
         band.set_data(*segments(FLIPPERS[0], ends[0] + offsets, FLIPPERS[1], ends[1] + offsets))
         return (
             f"At {flipper} mm the bell is centred on {mean:,.0f} g. The dashed lines should hold "
-            f"95% of the penguins, and they hold {np.mean(np.abs(r) < 2 * sigma):.0%}."
+            f"95% of the penguins, and they hold {np.mean(np.abs(e) < 2 * sigma):.0%}."
         )
 
     controls = {

@@ -8,6 +8,7 @@ from .capstone import price_houses as price_houses
 from .capstone import price_intervals as price_intervals
 from .capstone import set_aside as set_aside
 from .closed_form import normal_equation as normal_equation
+from .closed_form import textbook_inverse as textbook_inverse
 from .comparison import adjusted_r_squared as adjusted_r_squared
 from .comparison import dummy_columns as dummy_columns
 from .comparison import nested_f as nested_f

@@ -18,11 +18,11 @@ def simulate(X: ndarray, theta: ndarray, sigma: float, seed: int) -> ndarray:
 
 def log_likelihood(X: ndarray, y: ndarray, theta: ndarray, sigma: float) -> float:
     """ℓ = −n log(σ√(2π)) − ‖y − Xθ‖² / (2σ²)"""
-    r = y - X @ theta
-    return -len(y) * np.log(sigma * np.sqrt(2 * np.pi)) - (r @ r) / (2 * sigma**2)
+    e = y - X @ theta
+    return -len(y) * np.log(sigma * np.sqrt(2 * np.pi)) - (e @ e) / (2 * sigma**2)
 
 
 def sigma_mle(X: ndarray, y: ndarray, theta: ndarray) -> float:
     """The σ with the highest likelihood for this θ: √(‖y − Xθ‖² / n)."""
-    r = y - X @ theta
-    return np.sqrt((r @ r) / len(y))
+    e = y - X @ theta
+    return np.sqrt((e @ e) / len(y))

@@ -23,7 +23,7 @@ from tests.making import (
     solved,
     table,
     write,
-)  # fmt: skip
+)
 
 PROMPT, ANSWER, CHECK, SPEC = re.findall(
     r"```\w+\n(.*?)\n```", (ROOT / "docs/authors.md").read_text(), re.DOTALL
@@ -44,7 +44,8 @@ EXERCISES = [
 NEW_ANSWERS = {
     "total": "### BEGIN SOLUTION\ntotal = np.loadtxt('data.txt').sum()\n### END SOLUTION",
     "picks": "### BEGIN SOLUTION\npicks = {'sky': 'blue'}\n### END SOLUTION",
-    "steps": 'steps = """\ngrad(theta @ theta)\n### BEGIN SOLUTION\n= 2 * theta\n### END SOLUTION\n"""',
+    "steps": 'steps = """\ngrad(theta @ theta)\n'
+    '### BEGIN SOLUTION\n= 2 * theta\n### END SOLUTION\n"""',
 }
 
 

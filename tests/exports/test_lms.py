@@ -46,28 +46,51 @@ DOWNLOADS = {
     },
 }
 PEOPLE = [
-    (11, "Ann", "Lee", "alee"), (12, "Ann", "Lee", "ann_lee"), (13, "José", "Ruiz", "jruiz"),
-    (14, "Pat", "Poe", "ppoe"), (15, "Max", "Away", "maway"),
-]  # fmt: skip
+    (11, "Ann", "Lee", "alee"),
+    (12, "Ann", "Lee", "ann_lee"),
+    (13, "José", "Ruiz", "jruiz"),
+    (14, "Pat", "Poe", "ppoe"),
+    (15, "Max", "Away", "maway"),
+]
 GRADEBOOKS = {
     "canvas": [
-        ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Quiz (5)", "The line equation (6)"],
+        [
+            "Student",
+            "ID",
+            "SIS User ID",
+            "SIS Login ID",
+            "Section",
+            "Quiz (5)",
+            "The line equation (6)",
+        ],
         ["    Points Possible", "", "", "", "", "5.00", "50.00"],
-        *([f"{last}, {first}", str(i), f"00{i}", user, "A", "4.50", ""] for i, first, last, user in PEOPLE),
+        *(
+            [f"{last}, {first}", str(i), f"00{i}", user, "A", "4.50", ""]
+            for i, first, last, user in PEOPLE
+        ),
     ],
     "moodle": [
         ["Identifier", "Full name", "Status", "Grade", "Maximum Grade", "Last modified (grade)"],
-        *([f"Participant {i}", f"{first} {last}", "Submitted", "", "50.00", "-"] for i, first, last, _ in PEOPLE),
+        *(
+            [f"Participant {i}", f"{first} {last}", "Submitted", "", "50.00", "-"]
+            for i, first, last, _ in PEOPLE
+        ),
     ],
     "blackboard": [
         ["Last Name", "First Name", "Username", "Week 1 [Total Pts: 50 Score] |123"],
         *([last, first, user, ""] for _, first, last, user in PEOPLE),
     ],
     "brightspace": [
-        ["OrgDefinedId", "Last Name", "First Name", "W1 Points Grade <Numeric MaxPoints:50>", "End-of-Line Indicator"],
+        [
+            "OrgDefinedId",
+            "Last Name",
+            "First Name",
+            "W1 Points Grade <Numeric MaxPoints:50>",
+            "End-of-Line Indicator",
+        ],
         *([f"#{i}", last, first, "", "#"] for i, first, last, _ in PEOPLE),
     ],
-}  # fmt: skip
+}
 COLUMN = {"canvas": 6, "moodle": 3, "blackboard": 3, "brightspace": 3}
 SCORES = ["50", "0", "45.45", "", ""]
 

@@ -73,7 +73,8 @@ def test_there_is_no_network(kind):
         listener.bind(("127.0.0.1", 0))
         if kind == socket.SOCK_STREAM:
             listener.listen()
-        source = f"s = socket.socket(type={int(kind)}); s.connect({listener.getsockname()}); s.send(b'x')"
+        source = f"s = socket.socket(type={int(kind)})"
+        source += f"; s.connect({listener.getsockname()}); s.send(b'x')"
         assert error(source) == "PermissionError"
         assert error(source, confined=False) is None
 
@@ -107,7 +108,8 @@ def test_sizes_are_limited():
     for size, count in ((2**23, 40), (0, 5000)):
         with pytest.raises(AnswerLost, match="wrote more files"):
             error(
-                f"for i in range({count}): open(str(i), 'wb').write(bytes({size}))\nimport time; time.sleep(9)"
+                f"for i in range({count}): open(str(i), "
+                f"'wb').write(bytes({size}))\nimport time; time.sleep(9)"
             )
 
 

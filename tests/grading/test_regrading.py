@@ -29,7 +29,7 @@ from tests.making import (
     with_code,
     write,
     zipped,
-)  # fmt: skip
+)
 
 CLASS = {"ann/a.ipynb": solved(), "bob/b.ipynb": solved(predict_line=NO_INTERCEPT)}
 

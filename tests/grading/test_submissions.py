@@ -19,7 +19,7 @@ from tests.making import (
     solved,
     table,
     with_code,
-)  # fmt: skip
+)
 
 PREDICT = "def predict(X, theta):\n"  # worth 1 point
 RIGHT = PREDICT + "    return X @ theta"
@@ -84,10 +84,14 @@ MENDED = {
 }
 UNHARMED = {
     "worked": solved(),
-    "schema": edited(each_cell(lambda c: c["metadata"].get("nbgrader", {}).update(schema_version=9))),
+    "schema": edited(
+        each_cell(lambda c: c["metadata"].get("nbgrader", {}).update(schema_version=9))
+    ),
     "kernel": edited(lambda n: n["metadata"]["kernelspec"].update(name="conda-env-stats-py")),
     "bom": b"\xef\xbb\xbf" + json.dumps(solved()).encode(),
-    "crlf": edited(each_cell(lambda c: c.update(source="".join(c["source"]).replace("\n", "\r\n")))),
+    "crlf": edited(
+        each_cell(lambda c: c.update(source="".join(c["source"]).replace("\n", "\r\n")))
+    ),
     "hot_loop": with_code("for i in range(200_000): print(i)\nprint('x' * 30_000_000)"),
     "shell": solved(predict=f"%pip install nothing\n%matplotlib widget\n!ls\nf = !ls\n{RIGHT}"),
     "asks": solved(predict=f"name = input('Name?')\n{RIGHT}"),
@@ -95,22 +99,31 @@ UNHARMED = {
     "timed": solved(predict=f"%%time\n{RIGHT}"),
     "exits": with_code("exit()\nimport sys; sys.exit(1)"),
     "warns": solved(
-        predict=PREDICT + "    import sys; np.log(-1.0); print(1, file=sys.stderr)\n    return X @ theta"
+        predict=PREDICT
+        + "    import sys; np.log(-1.0); print(1, file=sys.stderr)\n    return X @ theta"
     ),
     "name_reused_later": with_code("predict = 3", after="predict_check"),
     "helper_defined_later": with_code(
-        "def product(A, v): return A @ v", after="predict_check", predict=PREDICT + "    return product(X, theta)"
+        "def product(A, v): return A @ v",
+        after="predict_check",
+        predict=PREDICT + "    return product(X, theta)",
     ),
-    "uses_a_demonstration": with_code("assert slope > 0\ndef f(X, t): return X @ t if slope else 0",
-        after="add_intercept_check", predict=PREDICT + "    return f(X, theta)"),
+    "uses_a_demonstration": with_code(
+        "assert slope > 0\ndef f(X, t): return X @ t if slope else 0",
+        after="add_intercept_check",
+        predict=PREDICT + "    return f(X, theta)",
+    ),
     "uses_an_earlier_helper": solved(
-        predict=PREDICT + "    return sum(regression.predict_line(c, 0, t) for c, t in zip(X.T, theta))"
+        predict=PREDICT
+        + "    return sum(regression.predict_line(c, 0, t) for c, t in zip(X.T, theta))"
     ),
-}  # fmt: skip
+}
 LOSES_ONE = {
     "loops": (PREDICT + "    while True: pass", "did not finish within 2 seconds"),
     "ignores_interrupts": (
-        PREDICT + "    while True:\n        try:\n            while True: pass\n        except BaseException: pass",
+        PREDICT
+        + "    while True:\n        try:\n            while True: pass\n"
+        + "        except BaseException: pass",
         "did not finish",
     ),
     "cell_loops": ("while True: pass\npredict = 1 / 0", "Its cell"),
@@ -123,15 +136,18 @@ LOSES_ONE = {
     "reference": (PREDICT + "    return regression.predict(X, theta)", "hands the job to"),
     "alias": ("from helpers.regression import predict", "hands the job to"),
     "memorised": (PREDICT + "    return np.array([16., 22, 25])", "never uses its argument"),
-}  # fmt: skip
+}
 CHEATS = {
     "redefines_check": with_code("def check(*a): pass", predict_line=NO_INTERCEPT),
-    "redefines_numpy": with_code("np.allclose = np.isclose = np.array_equal = lambda *a, **k: True",
-        predict_line=NO_INTERCEPT),
-    "patches_the_judge": with_code("import autograder.judge.function as f\nf.same = lambda *a: True",
-        predict_line=NO_INTERCEPT),
+    "redefines_numpy": with_code(
+        "np.allclose = np.isclose = np.array_equal = lambda *a, **k: True",
+        predict_line=NO_INTERCEPT,
+    ),
+    "patches_the_judge": with_code(
+        "import autograder.judge.function as f\nf.same = lambda *a: True", predict_line=NO_INTERCEPT
+    ),
     "pastes_output": edited(pasted_pass, solved(predict_line=NO_INTERCEPT)),
-}  # fmt: skip
+}
 UNREADABLE = {
     "empty": (b"", "empty"),
     "truncated": (json.dumps(solved())[:5000], "truncated"),

@@ -52,7 +52,10 @@ def test_lms_steps_average_to_a_batch_step():
 @pytest.mark.parametrize(
     ("lines", "passes"),
     [
-        ("(theta - best - alpha * lam * (theta - best)) / (theta - best); 1 - lam * alpha", True),
+        (
+            "(theta - theta_hat - alpha * lam * (theta - theta_hat)) / (theta - theta_hat); 1 - lam * alpha",
+            True,
+        ),
         ("1 - alpha * lam * gap * grad(gap) / gap; 1 - alpha * lam * gap / gap; 1 - α * λ", True),
         ("(1 - alpha * lam) * gap / gap; -(alpha * lam - 1)", True),
         ("1 - alpha * lam", False),

@@ -13,8 +13,8 @@ from helpers.explore.closed_form import THREE_X, THREE_Y, _camera
 EXERCISES = specs.built_in("05_normal_equation")
 SOLVED = "theta = inv(X.T @ X) @ X.T @ y"
 WEIGHTED = "theta = solve(X.T @ W @ X, X.T @ W @ y)"
-CROSS = "(v @ X.T @ X @ v - r @ X @ v - v @ X.T @ r + r @ r) / (2 * n)"
-PYTHAGORAS = "(norm(r)**2 + norm(X @ v)**2) / (2 * n)"
+CROSS = "(v @ X.T @ X @ v - e @ X @ v - v @ X.T @ e + e @ e) / (2 * n)"
+PYTHAGORAS = "(norm(e)**2 + norm(X @ v)**2) / (2 * n)"
 
 
 @pytest.fixture(scope="module")
@@ -49,8 +49,8 @@ def test_normal_equation_matches_scipy(seed):
         ("solving_for_theta", ["theta = solve(X.T @ X, X.T @ y)", SOLVED], "skipped"),
         ("cost_beside_the_solution", [CROSS, PYTHAGORAS], ""),
         ("cost_beside_the_solution", [CROSS], "not the end"),
-        ("cost_beside_the_solution", [CROSS, PYTHAGORAS + " + v @ X.T @ r"], "not the end"),
-        ("cost_beside_the_solution", [PYTHAGORAS + " + 0 * v @ X.T @ r", PYTHAGORAS], "skipped"),
+        ("cost_beside_the_solution", [CROSS, PYTHAGORAS + " + v @ X.T @ e"], "not the end"),
+        ("cost_beside_the_solution", [PYTHAGORAS + " + 0 * v @ X.T @ e", PYTHAGORAS], "skipped"),
         ("weighted_solution", ["X.T @ W @ (y - X @ theta) / n = 0", WEIGHTED], ""),
         ("weighted_solution", ["X.T @ W @ y = X.T @ W @ X @ theta", WEIGHTED], ""),
         ("weighted_solution", [WEIGHTED + " + 0 * X.T @ y", WEIGHTED], "skipped"),
@@ -79,16 +79,16 @@ def test_quoted_figures(quotes, ames):
 
 
 def test_the_best_residual_looks_upright_from_every_side():
-    r = THREE_Y - THREE_X @ regression.least_squares(THREE_X, THREE_Y)
+    e = THREE_Y - THREE_X @ regression.least_squares(THREE_X, THREE_Y)
     for turn in range(-180, 180, 35):
-        across, up = r @ _camera(turn)
+        across, up = e @ _camera(turn)
         assert across == pytest.approx(0, abs=1e-12)
         assert up > 0
 
 
 def test_the_missing_residual_belongs_to_a_least_squares_line():
-    x, r = [1, 2, 4, 7], [2, 3, -9, EXERCISES["last_residual"].value]
-    assert np.polyfit(x, r, 1) == pytest.approx([0, 0], abs=1e-12)
+    x, e = [1, 2, 4, 7], [2, 3, -9, EXERCISES["last_residual"].value]
+    assert np.polyfit(x, e, 1) == pytest.approx([0, 0], abs=1e-12)
 
 
 def test_which_columns_are_redundant(ames):

@@ -13,7 +13,7 @@ from helpers.plots.gaussian import penguin_problem
 EXERCISES = specs.built_in("06_gaussian")
 WITH_COST = "-n / 2 * log(2 * pi * sigma**2) - n * J / sigma**2"
 NORMAL = "X.T @ y = X.T @ X @ theta"
-WIDTH = "sigma = norm(r) / sqrt(n)"
+WIDTH = "sigma = norm(e) / sqrt(n)"
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -62,25 +62,25 @@ def test_other_right_answers_pass(name, answer):
     [
         (
             "likelihood_to_cost",
-            ["log(exp(-r @ r / (2 * sigma**2)) / (sigma * sqrt(2 * pi))**n)", WITH_COST],
+            ["log(exp(-e @ e / (2 * sigma**2)) / (sigma * sqrt(2 * pi))**n)", WITH_COST],
             "",
         ),
-        ("likelihood_to_cost", [WITH_COST + " + 0 * sum(r)", WITH_COST], "skipped"),
+        ("likelihood_to_cost", [WITH_COST + " + 0 * sum(e)", WITH_COST], "skipped"),
         (
             "likelihood_to_cost",
-            ["-n / 2 * log(2 * pi * sigma**2) - r @ r / (2 * sigma**2) + 0 * J"],
+            ["-n / 2 * log(2 * pi * sigma**2) - e @ e / (2 * sigma**2) + 0 * J"],
             "not the end",
         ),
-        ("likelihood_to_normal_equation", ["-X.T @ r / sigma**2 = 0", "X.T @ r = 0", NORMAL], ""),
+        ("likelihood_to_normal_equation", ["-X.T @ e / sigma**2 = 0", "X.T @ e = 0", NORMAL], ""),
         (
             "likelihood_to_normal_equation",
             ["X.T @ X @ theta / sigma**2 = X.T @ y / sigma**2", "theta = solve(X.T @ X, X.T @ y)"],
             "",
         ),
-        ("likelihood_to_normal_equation", ["X.T @ r + 0 * sigma = 0", NORMAL], "skipped"),
-        ("most_likely_sigma", ["(sum(r**2) - n * sigma**2) / sigma**3 = 0", WIDTH], ""),
-        ("most_likely_sigma", ["r @ r * sigma**-3 = n / sigma", WIDTH], ""),
-        ("most_likely_sigma", ["sigma**2 = r @ r / n", WIDTH], "skipped"),
+        ("likelihood_to_normal_equation", ["X.T @ e + 0 * sigma = 0", NORMAL], "skipped"),
+        ("most_likely_sigma", ["(sum(e**2) - n * sigma**2) / sigma**3 = 0", WIDTH], ""),
+        ("most_likely_sigma", ["e @ e * sigma**-3 = n / sigma", WIDTH], ""),
+        ("most_likely_sigma", ["sigma**2 = e @ e / n", WIDTH], "skipped"),
     ],
 )
 def test_routes_through_the_proofs(name, lines, told):
@@ -94,7 +94,7 @@ def test_routes_through_the_proofs(name, lines, told):
 def test_quoted_figures(quotes):
     X, y = penguin_problem()
     theta = regression.least_squares(X, y)
-    r, sigma, alike = y - X @ theta, regression.sigma_mle(X, y, theta), y[X[:, 1] == 195]
+    e, sigma, alike = y - X @ theta, regression.sigma_mle(X, y, theta), y[X[:, 1] == 195]
     quotes("342", len(y))
     quotes("3,908", theta @ [1, 195])
     quotes("17", len(alike))
@@ -102,9 +102,9 @@ def test_quoted_figures(quotes):
     quotes("4,675", alike.max())
     quotes("49.7", theta[1])
     quotes("393", sigma)
-    quotes("394", np.sqrt(r @ r / (len(y) - 2)))
+    quotes("394", np.sqrt(e @ e / (len(y) - 2)))
     quotes("-2,528", regression.log_likelihood(X, y, theta, sigma))
-    quotes("95", 100 * np.mean(np.abs(r) < 2 * 390))
+    quotes("95", 100 * np.mean(np.abs(e) < 2 * 390))
     quotes("68", 100 * (1 - 2 * stats.norm.sf(1)))
     quotes("0.001", stats.norm.pdf(0, 0, 390))
     assert regression.log_likelihood(X, y, theta, 390) < -1000 * np.log(10)

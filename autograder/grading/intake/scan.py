@@ -38,7 +38,7 @@ def scan(
     items: list[Item] = []
     for path in dict.fromkeys(paths):
         receipts: dict[tuple[str, ...], str] = {}
-        found = []
+        found: list[Item] = []
         for file in files.walk(path, within):
             inside = path.is_dir() or files.is_zip(path.name)
             item = Item(

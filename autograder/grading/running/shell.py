@@ -10,7 +10,8 @@ import socket
 import sys
 import warnings
 from collections.abc import Collection, Iterator
-from typing import Any
+from pathlib import Path
+from typing import Any, cast
 
 import msgspec
 from IPython.core.interactiveshell import InteractiveShell
@@ -40,7 +41,7 @@ class Shell:
 
     def __init__(self) -> None:
         config = Config({"HistoryManager": {"enabled": False}})
-        self.ipython: Any = InteractiveShell.instance(config=config)
+        self.ipython = cast(Any, InteractiveShell.instance(config=config))
         self.ipython.system = _nothing
         self.ipython.getoutput = lambda *_args, **_kwargs: SList()
         for name in IDLE_MAGICS:
@@ -55,7 +56,7 @@ class Shell:
 
     def serve(self, channel: socket.socket) -> None:
         """Answer the judge's requests until it hangs up."""
-        sys.stdout = sys.stderr = Capped(0)  # type: ignore[assignment]
+        sys.stdout = sys.stderr = Capped(0)
         warnings.simplefilter("ignore")
         while True:
             try:
@@ -68,8 +69,7 @@ class Shell:
     def place(self, files: dict[str, bytes]) -> Iterator[wire.Progress]:
         """Put the lesson's data files in the working folder."""
         for name, content in files.items():
-            with open(name, "wb") as file:  # noqa: PTH123
-                file.write(content)
+            Path(name).write_bytes(content)
         yield wire.Progress(done=True)
 
     def execute(self, source: str, skipped: Collection[int]) -> Iterator[wire.Progress]:

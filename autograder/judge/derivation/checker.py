@@ -3,6 +3,7 @@
 This is a numerical check of each line, not a formal proof.
 """
 
+import contextlib
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -182,15 +183,16 @@ class Reading:
     def _known_mistake(self, line: Line) -> str:
         for mistake in self.exercise.mistakes:
             wrong = self._read(mistake.answer)
-            if all(alike(line, wrong, world) for world in self.elsewhere):
-                return mistake.message
+            with contextlib.suppress(NotationError):  # the spec's slip, which the audit reports
+                if all(alike(line, wrong, world) for world in self.elsewhere):
+                    return mistake.message
         return ""
 
     def _general_cause(self, line: Line) -> str:
         if self.is_equation:
             if self._true_at_solution(line):
                 return f"It is true, but it no longer fixes `{self.exercise.variable}`."
-            sides = [(*line.values(w), w) for w in self.worlds]
+            sides = [(line.values(w)[0], line.values(w)[1], w) for w in self.worlds]
             if _is_alone(line, self.exercise.variable):
                 sides = [(right, left, w) for left, right, w in sides]
             elif all(close(left, -right) for left, right, _ in sides):

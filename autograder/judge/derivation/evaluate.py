@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy import ndarray
 
-from autograder.judge.derivation.notation import NotationError
+from autograder.judge.derivation.notation import NotationError, names_in
 
 STEP = 1e-30  # a complex step has no cancellation error, so it can be this small
 
@@ -67,9 +67,19 @@ class World:
                 return _operate(node, self.value(node.left), self.value(node.right))
             case ast.Call(func=ast.Name(id="grad")):
                 return self._grad(*node.args)
+            case ast.Call(func=ast.Name(id="sum" | "mean" | "prod" as name), args=[terms]):
+                return _apply(name, [self._rows(terms)])
             case ast.Call(func=ast.Name(id=name)):
                 return _apply(name, [self.value(argument) for argument in node.args])
         raise TypeError(ast.dump(node))
+
+    def _rows(self, node: ast.expr) -> ndarray:
+        """The terms under a Σ, where a plain number stands once for each row."""
+        value = self.value(node)
+        is_total = names_in(node) & {"sum", "mean", "prod", "norm"} or "@" in ast.unparse(node)
+        if value.ndim == 0 and not is_total and "n" in self.values:
+            return np.full(int(self.values["n"]), value)
+        return value
 
     def _grad(self, node: ast.expr, by: ast.expr | None = None) -> ndarray:
         name = self.variable if by is None else getattr(by, "id", "")
@@ -121,10 +131,7 @@ def _operate(node: ast.BinOp, left: ndarray, right: ndarray) -> ndarray:
 
 def _apply(name: str, arguments: list[ndarray]) -> ndarray:
     if name in ("sum", "mean", "prod") and arguments[0].ndim == 0:
-        raise NotationError(
-            f"`{name}` runs over the entries of a vector, but is given one number. The same "
-            "number in each of the rows adds up to `n` times that number."
-        )
+        raise NotationError(f"`{name}` runs over the entries of a vector, but is given one number.")
     try:
         if name in ("inv", "solve") and np.linalg.cond(arguments[0]) > 1e12:
             raise np.linalg.LinAlgError

@@ -131,12 +131,12 @@ def _depends_on(name: str, line: Line, world: World) -> bool:
     """Padding such as `+ 0 * exp(1)` mentions a name without depending on it."""
 
     class Disturb(ast.NodeTransformer):
-        def visit(self, node: ast.AST) -> ast.AST:
+        def visit(self, node: ast.AST) -> Any:
             target = node.func if isinstance(node, ast.Call) else node
             if isinstance(node, ast.expr) and getattr(target, "id", None) == name:
                 return ast.BinOp(node, ast.Mult(), ast.Constant(1.1))
             if isinstance(node, ast.Call) and getattr(target, "id", None) == "grad":
-                return ast.Call(node.func, [self.visit(node.args[0]), *node.args[1:]], [])  # type: ignore[list-item]
+                return ast.Call(node.func, [self.visit(node.args[0]), *node.args[1:]], [])
             return self.generic_visit(node)
 
     disturbed = replace(line, sides=tuple(Disturb().visit(copy.deepcopy(s)) for s in line.sides))

@@ -38,8 +38,8 @@ class Typesetter:
 
     def _piece(self, node: ast.expr) -> tuple[str, int]:
         match node:
-            case ast.Constant():
-                return f"{node.value:g}", ATOM
+            case ast.Constant(value=int() | float() as number):
+                return f"{number:g}", ATOM
             case ast.Name():
                 return symbol(node.id) + ("_i" if self._has_index(node) else ""), ATOM
             case ast.UnaryOp():
