@@ -80,7 +80,8 @@ class Classroom:
                     "their own, or choose another course folder with --course."
                 )
         for leftover in self.store.private.glob("incoming-*"):
-            shutil.rmtree(leftover, ignore_errors=True)
+            if leftover.stat().st_mtime < time.time() - 3600:  # of a run that was killed
+                shutil.rmtree(leftover, ignore_errors=True)
         with tempfile.TemporaryDirectory(prefix="incoming-", dir=self.store.private) as staging:
             items = scan(paths, self.catalogue, Path(staging), within)
             file_attempts(items, self.store, only)

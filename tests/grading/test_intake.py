@@ -79,6 +79,11 @@ def test_without_an_lms_the_newer_file_counts_and_then_the_higher_copy(tmp_path)
     assert latest(scanned(tmp_path, {})).parts[-1] == "01_line.ipynb"
 
 
+def test_any_name_in_nbgraders_layout_is_a_students(tmp_path):
+    files = {f"submitted/{name}/01_line/01_line.ipynb": WORK for name in ("01_line", "class")}
+    assert [i.sender.student for i in scanned(tmp_path, files, "submitted")] == ["01_line", "class"]
+
+
 def test_links_are_not_followed(tmp_path):
     (tmp_path / "in").mkdir()
     (tmp_path / "in/eve.ipynb").symlink_to(notebook_in(ROOT / "solutions", "01_line"))

@@ -111,6 +111,8 @@ def _senders(
             or senders.from_lms([path.name])
             or senders.from_folders(parts, is_lesson, fallback)
         )
+        if path.name == "submitted" and len(parts) == 3 and is_lesson(parts[1]):
+            sender = Sender(parts[0])  # nbgrader's own layout, where any name is a student's
         if sender.system == "blackboard":
             username = usernames.get(senders.blackboard_label(parts), sender.id)
             sender = replace(sender, student=username, id=username)

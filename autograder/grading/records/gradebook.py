@@ -152,7 +152,7 @@ class Book:
         for submission, notebook, assignment in self.db.execute(query).all():
             key = (submission.student_id, assignment.name)
             if key in times:
-                submission.timestamp = times[key] or submission.timestamp
+                submission.timestamp = times[key]
                 late = submission.total_seconds_late if assignment.duedate else 0
                 total = sum(mark.score or 0 for mark in cells[notebook.id].values())
                 penalty = _penalty(self.config, key[0], total, late) if late else None

@@ -62,18 +62,22 @@ class Confinement:
         self.files, self.calls = _file_rules(scratch), _call_rules()
 
     def enter(self) -> None:
-        import resource
-
-        pages = int(Path("/proc/self/statm").read_text().split()[0])
-        for kind, limit in (
-            (resource.RLIMIT_AS, pages * resource.getpagesize() + limits.MEMORY),
-            (resource.RLIMIT_FSIZE, limits.FILE_SIZE),
-            (resource.RLIMIT_NOFILE, limits.OPEN_FILES),
-            (resource.RLIMIT_CORE, 0),
-        ):
-            resource.setrlimit(kind, (limit, limit))
         self.files.apply()
         self.calls.load()
+
+
+def limit_sizes() -> None:
+    import resource
+
+    pages = int(Path("/proc/self/statm").read_text().split()[0])
+    for kind, limit in (
+        (resource.RLIMIT_AS, pages * resource.getpagesize() + limits.MEMORY),
+        (resource.RLIMIT_FSIZE, limits.FILE_SIZE),
+        (resource.RLIMIT_NOFILE, limits.OPEN_FILES),
+        (resource.RLIMIT_CORE, 0),
+    ):
+        hard = resource.getrlimit(kind)[1]  # the instructor's own may be lower still
+        resource.setrlimit(kind, (limit if hard < 0 else min(limit, hard),) * 2)
 
 
 def _file_rules(scratch: Path) -> Any:

@@ -15,7 +15,7 @@ import sys
 from pathlib import Path
 
 from autograder.grading.running import wire
-from autograder.grading.running.confine import Confinement
+from autograder.grading.running.confine import Confinement, limit_sizes
 from autograder.grading.running.shell import Shell
 
 
@@ -53,6 +53,7 @@ def _load(libraries: list[str]) -> None:
 def _live(shell: Shell, channel: socket.socket, scratch: Path, cage: Confinement | None) -> None:
     try:
         os.chdir(scratch)
+        limit_sizes()
         if cage:
             cage.enter()
         os.dup2(1, 2)  # from here on, errors are the learner's, and go nowhere
