@@ -93,7 +93,7 @@ def _fill(
 def _columns(roster: Roster) -> list[Column]:
     table = roster.table
     if roster.system == "moodle":
-        return _moodle_column(table)
+        return _moodle_column(roster)
     if roster.system not in GRADE_HEADERS:
         raise CourseError(
             "The file does not look like a gradebook from Canvas, Blackboard or Brightspace, or "
@@ -104,19 +104,20 @@ def _columns(roster: Roster) -> list[Column]:
     columns = []
     for index, header in enumerate(table.header):
         if found := re.fullmatch(GRADE_HEADERS[roster.system], header.strip(), re.IGNORECASE):
-            stated = re.findall(r"(?:Total Pts|MaxPoints): *([\d.,]*\d)", header, re.IGNORECASE)
+            stated = re.findall(r"(?:Total ?Pts|Max ?Points): *([\d.,]*\d)", header, re.IGNORECASE)
             stated += [c for row in extra_rows for c in row[index : index + 1] if _is_number(c)]
             columns.append(Column(index, found["title"], stated[0].strip() if stated else ""))
     return columns
 
 
-def _moodle_column(table: Table) -> list[Column]:
+def _moodle_column(roster: Roster) -> list[Column]:
     """In any language, the grade stands just before the maximum, which is the same in every row."""
-    names = list(map(squeeze, table.header))
+    table = roster.table
+    names, rows = list(map(squeeze, table.header)), [table.rows[p.row] for p in roster.people]
     constant = {
         index: values.pop()
-        for index in range(2, len(names))
-        if len(values := {"".join(row[index : index + 1]).strip() for _, row in table.body}) == 1
+        for index in range(len(names))
+        if len(values := {"".join(row[index : index + 1]).strip() for row in rows}) == 1
         and _is_number(next(iter(values)))
     }
     if "grade" in names:

@@ -143,7 +143,7 @@ def test_two_commands_make_the_round_trip(courses, system):
 
 
 @pytest.mark.parametrize("system", DOWNLOADS)
-@pytest.mark.parametrize("form", ["european", "titled", "quoted_tabs", "shouting"])
+@pytest.mark.parametrize("form", ["european", "titled", "quoted_tabs", "shouting", "rearranged"])
 def test_a_gradebook_saved_by_a_spreadsheet_keeps_its_form(courses, tmp_path, system, form):
     def saved(rows):
         if form == "european":
@@ -155,6 +155,8 @@ def test_a_gradebook_saved_by_a_spreadsheet_keeps_its_form(courses, tmp_path, sy
             return text(
                 [["Statistics, autumn", *empty[1:]], [], *rows[:3], empty, *rows[3:], empty]
             )
+        if form == "rearranged":
+            return text([row[::-1] for row in [*rows, ["Total", *[""] * (len(rows[0]) - 1)]]])
         if form == "shouting":
             return text([[cell.upper() for cell in row] for row in rows], lineterminator="\n")
         return text(rows, delimiter="\t", quoting=csv.QUOTE_ALL)

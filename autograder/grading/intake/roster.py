@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -145,10 +145,13 @@ def _system(table: Table) -> str:
         return "blackboard"
     if {"student", "id"} <= columns or {"sisuserid", "sisloginid"} & columns:
         return "canvas"
+    if {"identifier", "grade"} <= columns:
+        return "moodle"
+    # In another language, nearly every row of a worksheet starts with one word and a number.
     firsts = [PARTICIPANT.fullmatch(row[0].strip()) for _, row in table.body]
-    words = {squeeze(found[1]) if found else "" for found in firsts}
-    is_worksheet = "identifier" in columns or len(table.header) >= 5 and "username" not in columns
-    return "moodle" if is_worksheet and len(words) == 1 and len(words.pop()) > 2 else ""
+    words = Counter(squeeze(found[1]) for found in firsts if found and len(found[1]) > 2)
+    is_wide = len(table.header) >= 5 and "username" not in columns
+    return "moodle" if is_wide and max(words.values(), default=0) * 2 > len(firsts) else ""
 
 
 def _person(index: int, row: Row, header: Sequence[str], system: str) -> Person | None:
@@ -159,8 +162,9 @@ def _person(index: int, row: Row, header: Sequence[str], system: str) -> Person 
 
     lms_id, name = cells.get(ID_COLUMNS.get(system, "-"), ""), first_of(NAMES)
     if system == "moodle":
-        lms_id, name = re.sub(r"\D", "", row[0]), name or "".join(row[1:2])
-    elif system == "canvas" and not lms_id:  # the row of points
+        lms_id = re.sub(r"\D", "", cells.get("identifier", row[0]))
+        name = name or "".join(row[1:2])
+    if system in ("canvas", "moodle") and not lms_id:  # a row of points, or of totals
         return None
     first, last = first_of(FIRST_NAMES), first_of(LAST_NAMES)
     if name and not last:
@@ -172,4 +176,4 @@ def _person(index: int, row: Row, header: Sequence[str], system: str) -> Person 
     keys |= {key.partition("@")[0] for key in keys}
     names = {squeeze(name), squeeze(first + last), squeeze(last + first)}
     label = label or name or f"{first} {last}".strip()
-    return Person(index, label, _key(lms_id), keys - {""}, names - {""}) if label else None
+    return Person(index, label, _key(lms_id), keys - {""}, names - {""}) if squeeze(label) else None
