@@ -15,10 +15,15 @@ X_BY_HAND, Y_BY_HAND = np.array([[1.0, 0], [1, 1], [1, 2]]), np.array([3.0, 3, 9
 
 
 def descents(rng: Generator) -> Iterator[tuple[ndarray, ndarray, float, int]]:
-    """Stable rates, and too few steps to converge, so that every step counts."""
+    """Stable rates, and too few steps to converge, so that every step counts.
+
+    In the last, y is so small that any test for having converged is met at once.
+    """
     for (X, y), iterations in zip(inputs.problems(rng), (1, 3, 25, 8), strict=True):
         rate = rng.uniform(0.15, 0.4) * regression.max_learning_rate(X)
         yield X, y, float(f"{rate:.2g}"), iterations
+    X = regression.add_intercept(inputs.features(rng, 6, 1) / 20)
+    yield X, rng.uniform(3e-9, 7e-9, 6), 0.1, 15
 
 
 def designs(rng: Generator) -> Iterator[tuple[ndarray]]:
@@ -75,6 +80,15 @@ def in_integers(X: ndarray, y: ndarray, rate: float, iterations: int) -> ndarray
 
 def from_ones(X: ndarray, y: ndarray, rate: float, iterations: int) -> ndarray:
     return 1 + regression.gradient_descent(X, y - X.sum(axis=1), rate, iterations)
+
+
+def stopping_early(steps: int) -> Callable[..., ndarray]:
+    """Descent that notices after `steps` steps that it is hardly moving."""
+
+    def descend(X: ndarray, y: ndarray, rate: float, iterations: int) -> ndarray:
+        return regression.gradient_descent(X, y, rate, steps if y.std() < 1e-6 else iterations)
+
+    return descend
 
 
 def lms_one_after_another(x: ndarray, y: float, theta: ndarray, rate: float) -> ndarray:
@@ -150,6 +164,14 @@ EXERCISES: list[Exercise] = [
                 stepping_by(lambda X, y, theta: 2 * regression.gradient(X, y, theta)),
                 "The steps are twice too long, as they would be for the MSE. J is half of that.",
             ),
+            *[
+                Mistake(
+                    stopping_early(steps),
+                    "It goes wrong when y is tiny. Does the loop stop early when little changes? "
+                    "What is little depends on the units, so take exactly `iterations` steps.",
+                )
+                for steps in range(3)
+            ],
             Mistake(in_integers, "θ is an array of integers, so each step loses its decimals."),
             Mistake(from_ones, "This starts from ones. Start from zeros."),
             Mistake(
@@ -180,6 +202,10 @@ EXERCISES: list[Exercise] = [
             ),
             Mistake("1 - 2 * alpha * lam", "The 2 from the square meets the half in the cost."),
             Mistake("1 - alpha", "`lam` is a constant factor, so it stays when you differentiate."),
+            *[
+                Mistake(line, "The gap is cancelled in one term only. It divides both.")
+                for line in ("gap - alpha * lam", "1 - alpha * lam * gap")
+            ],
             Mistake(
                 "-alpha * lam",
                 "That accounts for the step alone. The new gap is the old gap plus the step.",
@@ -337,6 +363,10 @@ EXERCISES: list[Exercise] = [
             Mistake(
                 lambda t, means, sds: np.append(t[0] - t[1] / sds[0] * means[0], t[1:] / sds),
                 "Only the first feature corrects the intercept. Every feature was shifted.",
+            ),
+            Mistake(
+                lambda t, means, sds: np.append(t[0] - t[1:] / sds * means, t[1:] / sds),
+                "There is an intercept for each feature. Add their corrections up into one number.",
             ),
         ],
     ),

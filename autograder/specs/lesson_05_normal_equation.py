@@ -1,15 +1,23 @@
 """The normal equation."""
 
+import ast
+from collections.abc import Callable
+from copy import deepcopy
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy import ndarray
-from numpy.linalg import inv, solve
+from numpy.linalg import inv, pinv, solve
 from numpy.random import Generator
 
 from autograder.judge import Choice, Choices, Derivation, Exercise, Function, Mistake, Number, Step
+from autograder.judge.compare import close
+from autograder.judge.derivation.steps import Line, Setting
 from autograder.specs import inputs
 from helpers import regression
+
+COST = "(X @ theta - y) @ (X @ theta - y) / (2 * n)"
 
 ENTRYWISE = "`** -1` and `1 / A` take one over each entry. That is not the inverse of a matrix."
 WRONG_ORDER = (
@@ -56,10 +64,43 @@ def column_by_column(X: ndarray, y: ndarray) -> ndarray:
     return X.T @ y / np.sum(X * X, axis=0)
 
 
+def with_more_ones(fit: Callable[[ndarray, ndarray], ndarray]) -> Mistake:
+    return Mistake(
+        lambda X, y: fit(regression.add_intercept(X), y),
+        "`X` already has its column of ones. With a second one, XᵀX has no inverse.",
+    )
+
+
+def slip_in_one_term(message: str, quadratic: str = "", linear: str = "") -> list[Mistake]:
+    """A wrong gradient for one term, with the other differentiated or still inside `grad`."""
+    quadratics = (
+        [quadratic] if quadratic else ["2 * X.T @ X @ theta", "grad(theta @ X.T @ X @ theta)"]
+    )
+    linears = [linear] if linear else ["2 * X.T @ y", "grad(2 * theta @ X.T @ y)"]
+    return [Mistake(f"({a} - {b}) / (2 * n)", message) for a in quadratics for b in linears]
+
+
+class StepInResiduals(Step):
+    """A step in which `y - X @ theta_hat`, either way round, counts as the one name `e`."""
+
+    def shown_by(self, line: Line, setting: Setting) -> bool:
+        world = setting.worlds[0]
+
+        class Abbreviate(ast.NodeTransformer):
+            def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+                for short in (ast.Name("e"), ast.UnaryOp(ast.USub(), ast.Name("e"))):
+                    if close(world.value(node), world.value(short)):
+                        return short
+                return self.generic_visit(node)
+
+        sides = tuple(Abbreviate().visit(deepcopy(side)) for side in line.sides)
+        return super().shown_by(replace(line, sides=sides), setting)
+
+
 EXERCISES: list[Exercise] = [
     Derivation(
         "expanded_cost",
-        start="(X @ theta - y) @ (X @ theta - y) / (2 * n)",
+        start=COST,
         world=inputs.world,
         finish=Step(
             "Multiply out until no product has a sum or a difference as one of its factors. "
@@ -91,39 +132,47 @@ EXERCISES: list[Exercise] = [
     ),
     Derivation(
         "quadratic_form_gradient",
-        start="grad(theta @ X.T @ X @ theta - 2 * theta @ X.T @ y + y @ y) / (2 * n)",
+        start="grad(J)",
         world=inputs.world,
+        definitions={"J": COST},
         finish=Step("End with an expression that has no `grad` in it.", lacks=["grad"]),
         steps=[
             Step(
-                "Use one rule at a time: show a line in which one of the two terms with `theta` "
-                "is differentiated and the other is still inside `grad`.",
+                "Put in the expanded cost, and use one rule at a time: show a line in which one "
+                "of the two terms with `theta` is differentiated and the other is still inside "
+                "`grad`.",
                 chain_rule=True,
             )
         ],
         mistakes=[
-            Mistake(
-                "(X.T @ X @ theta - 2 * X.T @ y) / (2 * n)",
+            *slip_in_one_term(
                 "θ occurs twice in the quadratic term, and each occurrence contributes.",
+                quadratic="X.T @ X @ theta",
             ),
-            Mistake(
-                "(2 * X.T @ X @ theta - X.T @ y) / (2 * n)",
-                "The linear term has lost the 2 that stood in front of it.",
+            *slip_in_one_term(
+                "The linear term has lost the 2 that stood in front of it.", linear="X.T @ y"
             ),
-            Mistake(
-                "(2 * X.T @ X @ theta - 2 * X.T @ y + y @ y) / (2 * n)",
-                "`y @ y` does not change with θ. What is the gradient of a constant?",
+            *slip_in_one_term(
+                "The linear term has lost the minus that stood in front of it.",
+                linear="-2 * X.T @ y",
             ),
-            Mistake(
-                "X.T @ X @ theta / n",
-                "The middle term has vanished, but it holds θ, so it is not a constant.",
+            *slip_in_one_term(
+                "The middle term has vanished, but it holds θ, so it is not a constant.", linear="0"
             ),
+            *[
+                Mistake(
+                    f"(2 * X.T @ X @ theta - {linear} + y @ y) / (2 * n)",
+                    "`y @ y` does not change with θ. What is the gradient of a constant?",
+                )
+                for linear in ("2 * X.T @ y", "grad(2 * theta @ X.T @ y)")
+            ],
         ],
     ),
     Derivation(
         "solving_for_theta",
-        start="(X.T @ X @ theta - X.T @ y) / n = 0",
+        start="grad(J) = 0",
         world=at_the_minimum,
+        definitions={"J": COST},
         finish=Step("End with `theta` alone on one side, and not on the other.", solved=True),
         steps=[
             Step(
@@ -157,6 +206,7 @@ EXERCISES: list[Exercise] = [
             "numpy.polyfit",
             "scipy.lstsq",
             "helpers.least_squares",
+            "helpers.textbook_inverse",
             "statsmodels",
             "sklearn",
         ],
@@ -204,6 +254,10 @@ EXERCISES: list[Exercise] = [
                 "This is everything that `lstsq` returns. Build the system yourself, and return θ "
                 "alone.",
             ),
+            with_more_ones(regression.normal_equation),
+            with_more_ones(regression.textbook_inverse),
+            with_more_ones(lambda X, y: inv(X.T @ X) @ (X.T @ y)),
+            with_more_ones(lambda X, y: pinv(X.T @ X) @ X.T @ y),
         ],
     ),
     Number(
@@ -236,9 +290,10 @@ EXERCISES: list[Exercise] = [
             holds_in=with_e_turned,
         ),
         steps=[
-            Step(
-                "Show the product multiplied out with its cross term still there, before you use "
-                "the normal equation to remove it.",
+            StepInResiduals(
+                "Show the product multiplied out with the right cross term, before you use the "
+                "normal equation to remove it. If you wrote one, check its sign and its factor: "
+                "Xᵀe is zero, so a wrong multiple of it still gives a true line.",
                 expanded=True,
                 holds_in=step_from_anywhere,
             )

@@ -44,7 +44,7 @@ VARIANCE = "The errors have standard deviation σ². `rng.normal` expects the st
 ROOT = "The errors have standard deviation √σ. `sigma` is a standard deviation already."
 UNIT = "The errors have standard deviation 1, whatever `sigma` is."
 SPREAD = "The standard deviation of the errors is not `sigma`."
-NOT_A_BELL = "The errors have the right mean and spread, but they do not follow a Gaussian bell."
+NOT_A_BELL = "The errors do not follow a Gaussian bell. Check which distribution you draw from."
 LINKED = "Neighbouring rows have related errors. Each should be drawn independently."
 UNSEEDED = "Two calls with the same seed give different results. Make the generator from `seed`."
 ONE_SEED = "Two different seeds give the same result. Make the generator from `seed`."
@@ -73,18 +73,29 @@ def models(rng: Generator) -> Iterator[tuple[ndarray, ndarray, ndarray, float]]:
         yield X, X @ theta + rng.normal(0.3 * sigma, 1.4 * sigma, n), theta, sigma
 
 
-def noise_fault(X: ndarray, theta: ndarray, sigma: float, y: ndarray) -> str | None:
-    """The first way in which y − Xθ is not independent Gaussian noise of spread σ."""
-    errors, n = y - X @ theta, len(y)
+def noise_fault(
+    X: ndarray, theta: ndarray, sigma: float, spreads: dict[float, float], y: ndarray
+) -> str | None:
+    """The first way in which y − Xθ is not independent Gaussian noise of spread σ.
+
+    `spreads` gathers the spread at each σ. One alone cannot tell √σ from a multiple of σ.
+    """
+    errors = y - X @ theta
     if np.ptp(errors) < 1e-9:
         return NO_NOISE if abs(errors[0]) < 1e-9 else ONE_ERROR
     trend = X @ regression.normal_equation(X, errors)
-    spread = np.std(errors - trend)
+    spreads[sigma] = spread = float(np.std(errors - trend))
     if np.linalg.norm(trend) > (STRAY + 1.5) * spread:  # it has several directions to stray in
         return OFF_CENTRE
-    for target, fault in ((sigma, ""), (sigma**2, VARIANCE), (sigma**0.5, ROOT), (1, UNIT)):
-        if abs(spread / target - 1) < STRAY / np.sqrt(2 * n):
-            return fault or shape_fault(errors / sigma)
+    return shape_fault(errors / spread) or (spread_fault(spreads) if len(spreads) > 1 else None)
+
+
+def spread_fault(spreads: dict[float, float]) -> str | None:
+    """Which power of σ the spread is, at every σ."""
+    for power, fault in ((1, None), (2, VARIANCE), (0.5, ROOT), (0, UNIT)):
+        strays = [abs(spread / sigma**power - 1) for sigma, spread in spreads.items()]
+        if max(strays) < STRAY / np.sqrt(2 * ROWS):
+            return fault
     return SPREAD
 
 
@@ -99,13 +110,15 @@ def shape_fault(z: ndarray) -> str | None:
 
 
 def simulations(rng: Generator) -> Iterator[Trial]:
-    seed = int(rng.integers(10**6))
+    seed, spreads = int(rng.integers(10**6)), dict[float, float]()
     X, theta = inputs.problem(rng, ROWS, 1)[0], inputs.coefficients(rng, 2)
     sigma = some_sigma(rng)
-    yield Trial((X, theta, sigma, seed), (ROWS,), partial(noise_fault, X, theta, sigma))
+    yield Trial((X, theta, sigma, seed), (ROWS,), partial(noise_fault, X, theta, sigma, spreads))
     X = np.rint(inputs.problem(rng, ROWS, 3)[0]).astype(int)
     theta, sigma = np.rint(inputs.coefficients(rng, 4)).astype(int), float(rng.uniform(0.2, 0.4))
-    yield Trial((X, theta, sigma, seed + 1), (ROWS,), partial(noise_fault, X, theta, sigma))
+    yield Trial(
+        (X, theta, sigma, seed + 1), (ROWS,), partial(noise_fault, X, theta, sigma, spreads)
+    )
 
     first: list[ndarray] = []
     few = X[:6], theta, sigma
@@ -159,6 +172,10 @@ EXERCISES: list[Exercise] = [
                 "The 2 in the exponent is missing, so the bell is too narrow.",
             ),
             Mistake(
+                lambda x, m, s: np.exp(-(((x - m) / (2 * s)) ** 2)) / (s * ROOT_TWO_PI),
+                "The 2 in the exponent is squared along with σ, so the bell is too wide.",
+            ),
+            Mistake(
                 lambda x, m, s: np.exp(-(((x - m) / s) ** 2) / 2),
                 "The shape is right, but the factor in front is missing, so the area is not 1.",
             ),
@@ -187,14 +204,13 @@ EXERCISES: list[Exercise] = [
     Choice(
         "what_is_gaussian",
         right="d",
-        why="The model describes y at a given x. The features can be spread in any way at all, and "
-        "the shape of the pooled masses depends on that spread.",
+        why="The model describes y at a given x, and there it promises a bell, which is symmetric. "
+        "It says nothing of how x is spread, and the shape of the pooled y depends on that.",
         wrong={
             "a": "The model takes each x as given. It does not say how the features are spread.",
-            "b": "Pooling mixes bells with different centres. Two groups of flipper lengths can "
-            "give two humps of mass, even when the model is exactly right.",
-            "c": "The model does not describe the flipper lengths, and it allows the pooled masses "
-            "any shape that a mixture of bells can have.",
+            "b": "Pooling mixes bells with different centres. Two levels of schooling can give two "
+            "humps of income, even when the model is exactly right.",
+            "c": "The line gives the centre of each bell. Bells with different centres overlap.",
         },
     ),
     Behaviour(
@@ -210,6 +226,8 @@ EXERCISES: list[Exercise] = [
             Mistake(with_noise(lambda rng, s, n: rng.normal(size=n)), UNIT),
             Mistake(with_noise(lambda rng, s, n: rng.normal(0, 1.3 * s, n)), SPREAD),
             Mistake(with_noise(lambda rng, s, n: s * 3**0.5 * rng.uniform(-1, 1, n)), NOT_A_BELL),
+            Mistake(with_noise(lambda rng, s, n: rng.uniform(-s, s, n)), NOT_A_BELL),
+            Mistake(with_noise(lambda rng, s, n: rng.normal(0, s / 3**0.5, n)), SPREAD),
             Mistake(with_noise(lambda rng, s, n: np.sort(rng.normal(0, s, n))), LINKED),
             Mistake(with_noise(lambda rng, s, n: default_rng().normal(0, s, n)), UNSEEDED),
             Mistake(with_noise(lambda rng, s, n: default_rng(0).normal(0, s, n)), ONE_SEED),
@@ -243,6 +261,14 @@ EXERCISES: list[Exercise] = [
                 "the value, and it will matter for σ.",
             ),
             Mistake(
+                "-n * log(sigma) - n * J / sigma**2",
+                "The term with 2π has been dropped. It moves no peak, but it is part of the value.",
+            ),
+            Mistake(
+                "-n * J / sigma**2 / log(sigma * sqrt(2 * pi))",
+                "The logarithm of a quotient is not the quotient of the logarithms.",
+            ),
+            Mistake(
                 "n * log(sigma * sqrt(2 * pi)) - n * J / sigma**2",
                 "The density is divided by σ√(2π). What is the logarithm of a quotient?",
             ),
@@ -270,6 +296,15 @@ EXERCISES: list[Exercise] = [
                 lambda X, y, theta, s: np.log(np.prod(regression.gaussian_pdf(y, X @ theta, s))),
                 "With many rows the product of the densities rounds to zero before the logarithm "
                 "is taken. Take logarithms first.",
+            ),
+            Mistake(
+                lambda X, y, theta, s: np.log(np.sum(regression.gaussian_pdf(y, X @ theta, s))),
+                "This adds the densities and then takes the logarithm. Densities multiply: it is "
+                "their logarithms that add.",
+            ),
+            Mistake(
+                lambda X, y, theta, s: np.sum(regression.gaussian_pdf(y, X @ theta, s)),
+                "This adds the densities themselves. It is their logarithms that add.",
             ),
             Mistake(
                 lambda X, y, theta, s: np.prod(regression.gaussian_pdf(y, X @ theta, s)),

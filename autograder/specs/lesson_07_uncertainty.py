@@ -1,11 +1,15 @@
 """Uncertainty."""
 
+import ast
 from collections.abc import Callable, Iterator
+from copy import deepcopy
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy import ndarray
+from numpy.linalg import inv
 from numpy.random import Generator
 from scipy import special
 
@@ -20,6 +24,8 @@ from autograder.judge import (
     Step,
     Trial,
 )
+from autograder.judge.compare import close
+from autograder.judge.derivation.steps import Line, Setting
 from autograder.specs import inputs
 from helpers import datasets, regression
 
@@ -28,6 +34,7 @@ X_BY_HAND = regression.add_intercept(np.array([-2.0, -1, 0, 1, 2]))
 Y_BY_HAND = np.array([0.0, -1, 3, 7, 6])
 LEVELS = (0.9, 0.99, 0.8, 0.68)
 READY_MADE = ["statsmodels", "scipy.linregress"]
+NO_INVERSE = "XᵀX is used without being inverted. More data should mean less uncertainty."
 
 SIZE, PRICE = datasets.houses()
 AT_650 = regression.add_intercept(SIZE), PRICE, np.array([1, 650])
@@ -37,6 +44,24 @@ def noisy_world(rng: Generator) -> dict[str, Any]:
     X, _ = inputs.problem(rng, 9, 2)
     theta, eps = inputs.coefficients(rng, 3), rng.normal(0, 2.5, 9)
     return {"X": X, "y": X @ theta + eps, "theta": theta, "eps": eps, "A": np.linalg.pinv(X)}
+
+
+class StepBeforeCancelling(Step):
+    """A step in which every term still has its inverse, so doubling those doubles the line."""
+
+    def shown_by(self, line: Line, setting: Setting) -> bool:
+        class Double(ast.NodeTransformer):
+            def visit(self, node: ast.AST) -> Any:
+                match node:
+                    case ast.Name(id="A") | ast.Call(func=ast.Name(id="inv" | "solve")):
+                        return ast.BinOp(node, ast.Mult(), ast.Constant(2))
+                return self.generic_visit(node)
+
+        doubled = replace(line, sides=tuple(Double().visit(deepcopy(s)) for s in line.sides))
+        world = setting.worlds[0]
+        return super().shown_by(line, setting) and close(
+            doubled.value(world), 2 * line.value(world)
+        )
 
 
 def with_levels(rng: Generator) -> Iterator[tuple[ndarray, ndarray, float]]:
@@ -64,7 +89,7 @@ def rss(X: ndarray, y: ndarray) -> float:
 
 
 def errors_dividing_by(X: ndarray, y: ndarray, divisor: int) -> ndarray:
-    return np.sqrt(rss(X, y) / divisor * np.diag(np.linalg.inv(X.T @ X)))
+    return np.sqrt(rss(X, y) / divisor * np.diag(inv(X.T @ X)))
 
 
 def h(X: ndarray, x: ndarray) -> float:
@@ -144,6 +169,9 @@ def resampling_trials(rng: Generator) -> Iterator[Trial]:
     A right answer fails with probability below 1e-8: every slope that it can return is allowed,
     and the rules ask only for some variety among them.
     """
+    x, y = rng.uniform(0, 1, (2, 200))  # first, and so long that no wrong answer runs out of rows
+    x[5], y[5] = 2, 1000  # the slope is near 0 unless this row is drawn, and then above 5
+    yield Trial((x, y, 48, rng.spawn(1)[0]), (48,), lost_for_good)
     x, y = np.array([1.0, 3, 8]), np.array([2.0, 9, 5]) + rng.uniform(0, 1, 3)
     copies = rng.permutation(np.arange(23) % 3)  # a prime, so that no smaller resample matches
     rule = partial(unlike_resamples, possible_slopes(x, y, len(copies)))
@@ -172,6 +200,16 @@ NOT_A_RESAMPLE = (
     "No resample of these data has such a slope. Draw exactly n rows, keep each x with its own y, "
     "and keep the slope of the fit, not its intercept."
 )
+CHAINED = (
+    "A row that is left out once never comes back. Draw every resample from the original data: "
+    "does the loop overwrite `x` and `y`?"
+)
+
+
+def lost_for_good(slopes: ndarray) -> str | None:
+    drawn = slopes > 5
+    comes_back = np.any(drawn[1:] & ~drawn[:-1])
+    return CHAINED if np.ptp(slopes) > 1e-7 and not comes_back else None
 
 
 def unlike_resamples(possible: ndarray, slopes: ndarray) -> str | None:
@@ -196,6 +234,15 @@ def resampling(draw: Callable[[int, Generator], tuple[ndarray, ndarray]]) -> Cal
     return slopes
 
 
+def chained(x: ndarray, y: ndarray, repeats: int, rng: Generator) -> ndarray:
+    """A bootstrap that draws each resample from the one before."""
+    slopes = []
+    for rows in rng.integers(len(x), size=(repeats, len(x))):
+        x, y = x[rows], y[rows]
+        slopes.append(regression.fit_line(x, y)[1])
+    return np.array(slopes)
+
+
 def paired(rows: ndarray) -> tuple[ndarray, ndarray]:
     return rows, rows
 
@@ -210,7 +257,7 @@ EXERCISES: list[Exercise] = [
             lacks=["X", "y", "inv", "solve"],
         ),
         steps=[
-            Step(
+            StepBeforeCancelling(
                 "Put the model, `X @ theta + eps`, in place of `y` before anything cancels.",
                 lacks=["y"],
                 has=["X"],
@@ -269,6 +316,14 @@ EXERCISES: list[Exercise] = [
                 ),
                 "s² stands outside the square root. Either s goes outside it, or s² inside.",
             ),
+            Mistake(
+                lambda X, y: regression.residual_standard_error(X, y) * np.diag(inv(X.T @ X)),
+                "The diagonal of (XᵀX)⁻¹ has no square root. Like s², it is part of a variance.",
+            ),
+            Mistake(
+                lambda X, y: regression.residual_standard_error(X, y) * np.sqrt(np.diag(X.T @ X)),
+                NO_INVERSE,
+            ),
         ],
     ),
     Function(
@@ -279,6 +334,11 @@ EXERCISES: list[Exercise] = [
             Mistake(
                 lambda ends, truth: regression.coverage(ends, truth) * len(ends),
                 "This is the number of intervals that contain the truth. Return their share.",
+            ),
+            Mistake(
+                lambda ends, truth: regression.coverage(ends, truth) / 2,
+                "This is half the share. `intervals.size` counts both ends of every interval: "
+                "divide by the number of rows.",
             ),
             Mistake(
                 lambda ends, truth: regression.coverage(ends, truth) * 100,
@@ -351,10 +411,11 @@ EXERCISES: list[Exercise] = [
                 "This width is right at the point of means only. It should depend on x.",
             ),
             Mistake(
-                with_spread(lambda X, x, s: s * np.sqrt(x**2 @ np.diag(np.linalg.inv(X.T @ X)))),
+                with_spread(lambda X, x, s: s * np.sqrt(x**2 @ np.diag(inv(X.T @ X)))),
                 "Only the diagonal of (XᵀX)⁻¹ is used. The coefficients err together, and the "
                 "other entries say how.",
             ),
+            Mistake(with_spread(lambda X, x, s: s * np.linalg.norm(X @ x)), NO_INVERSE),
             *multiplier_mistakes(regression.mean_interval),
         ],
     ),
@@ -380,6 +441,11 @@ EXERCISES: list[Exercise] = [
             Mistake(
                 with_spread(lambda X, x, s: np.sqrt(1 + s**2 * h(X, x))),
                 "The new error is given a variance of 1. It needs the units of y, squared.",
+            ),
+            Mistake(with_spread(lambda X, x, s: s * np.sqrt(1 + x @ X.T @ X @ x)), NO_INVERSE),
+            Mistake(
+                with_spread(lambda X, x, s: s * (1 + h(X, x))),
+                "The square root is missing. s²(1 + h) is a variance.",
             ),
             *multiplier_mistakes(regression.prediction_interval),
         ],
@@ -412,6 +478,7 @@ EXERCISES: list[Exercise] = [
         trials=resampling_trials,
         banned=["scipy.bootstrap"],
         mistakes=[
+            Mistake(chained, CHAINED),
             Mistake(resampling(lambda n, rng: paired(rng.permutation(n))), SAME_SLOPE),
             Mistake(
                 resampling(lambda n, rng: paired(np.random.default_rng(0).choice(n, n))), SAME_SLOPE

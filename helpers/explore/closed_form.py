@@ -147,6 +147,19 @@ def _correct_digits(theta: ndarray) -> float:
     return -np.log10(np.clip(np.nan_to_num(error, nan=1), 1e-16, 1))
 
 
+def _worst(theta: ndarray) -> str:
+    """The coefficient that sets the count of correct digits."""
+    if np.isnan(theta).any():
+        return "stops with an error"
+    j = np.abs(theta / TRUE_THETA - 1).argmax()
+    return f"gives {theta[j]:z.6f} for {TRUE_THETA[j]:.0f}"
+
+
+def _scientific(number: float) -> str:
+    digits, power = f"{number:.1e}".split("e")
+    return f"{digits} × 10{''.join('⁰¹²³⁴⁵⁶⁷⁸⁹'[int(k)] for k in str(int(power)))}"
+
+
 @explorer
 def digits_lost() -> Scene:
     """How much of a known θ three methods recover, as two columns become nearly equal."""
@@ -168,12 +181,12 @@ def digits_lost() -> Scene:
     def update(closeness: int) -> str:
         for curve, thetas in zip(curves, found, strict=True):
             curve.set_data(range(closeness + 1), [*map(_correct_digits, thetas[: closeness + 1])])
-        inverse, _, careful = (thetas[closeness][-1] for thetas in found)
-        by_inverse = "stops with an error" if np.isnan(inverse) else f"gives {inverse:.6f}"
+        inverse, _, careful = (_worst(thetas[closeness]) for thetas in found)
+        condition = np.linalg.cond(designs[closeness])
         return (
-            f"The condition number is about 10 to the power "
-            f"{np.log10(np.linalg.cond(designs[closeness])):.0f}. The last coefficient should be "
-            f"3: the inverse {by_inverse}, and least_squares gives {careful:.6f}."
+            f"The condition number is {_scientific(condition)} for X and "
+            f"{_scientific(condition**2)} for XᵀX. At its worst coefficient, the inverse "
+            f"{inverse}, and least_squares {careful}."
         ).replace("-", "−")
 
     controls = {"closeness": slider("decimal places shared", 0, 10, 1, 2)}

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 from numpy import ndarray
 
 from helpers import datasets, regression
@@ -29,6 +31,7 @@ def your_descent(gradient_descent: Callable[..., ndarray]) -> Scene:
     stops = [1, 2, 3, 5, 10, 20, 50, 100, 200]
     figure, (left, right) = canvas(2, height=3.7)
     draw_bowl_to_scale(left, *WINDOW)
+    star = _raised_star(left)
     draw_houses_in_thousands(right)
     right.plot(ENDS[:, 1], ENDS @ regression.least_squares(X, y), color=BEST, label="best line")
     start = dots(left, [0], [0], marker="s", color=MODEL, label="start", zorder=3)
@@ -51,7 +54,7 @@ def your_descent(gradient_descent: Callable[..., ndarray]) -> Scene:
         "rate": slider("learning rate α", 0.1, 1, 0.1, 0.8, ".1f"),
     }
     alt = "The path of your descent on the contours, beside the line that it has reached."
-    return Scene(figure, [start], update, controls, alt, yours=[trail, line])
+    return Scene(figure, [start, star], update, controls, alt, yours=[trail, line])
 
 
 @explorer
@@ -60,6 +63,7 @@ def descent_by_rate() -> Scene:
     X, y = houses_in_thousands()
     figure, (left, right) = canvas(2, height=3.7)
     draw_bowl_to_scale(left, *WINDOW)
+    star = _raised_star(left)
     excess_cost_axes(right, "step t", 50)
     (trail,) = left.plot([], [], color=MODEL, label="descent from (0, 0)", **TRAIL)
     (costs,) = right.plot([], [], color=MODEL)
@@ -77,7 +81,7 @@ def descent_by_rate() -> Scene:
 
     controls = {"rate": slider("learning rate α", 0.05, 1.8, 0.05, 0.3, ".2f")}
     alt = "A path on the contours that creeps, zigzags or flies apart, beside its cost by step."
-    return Scene(figure, [trail, costs], update, controls, alt)
+    return Scene(figure, [trail, costs, star], update, controls, alt)
 
 
 @explorer
@@ -85,10 +89,9 @@ def steps_on_a_parabola() -> Scene:
     """Descent with one coefficient, on a parabola whose curvature can be set."""
     gaps, steps = np.linspace(-3, 3, 61), np.arange(11)
     figure, (left, right) = canvas(2)
-    left.set(
-        xlim=(-3, 3), ylim=(-0.2, 4), xlabel="gap to the best θ", ylabel="cost above the minimum"
-    )
-    right.set(xlim=(-0.3, 10.3), ylim=(-3, 3), xlabel="step t", ylabel="gap to the best θ")
+    gap = r"gap $\theta - \hat\theta$"
+    left.set(xlim=(-3, 3), ylim=(-0.2, 4), xlabel=gap, ylabel="cost above the minimum")
+    right.set(xlim=(-0.3, 10.3), ylim=(-3, 3), xlabel="step t", ylabel=gap)
     right.axhline(0, color=BEST, linewidth=1)
     (bowl,) = left.plot([], [], color=GUIDE)
     (hops,) = left.plot([], [], color=MODEL, **TRAIL)
@@ -122,7 +125,7 @@ def reshape_the_bowl() -> Scene:
     left.grid(False)
     excess_cost_axes(right, "step t", 50)
     (rings,) = left.plot([], [], color=GUIDE, linewidth=0.9)
-    (star,) = left.plot([], [], "*", color=BEST, markersize=12, label="lowest cost")
+    (star,) = left.plot([], [], "*", color=BEST, markersize=12, zorder=3, label="lowest cost")
     (trail,) = left.plot([], [], color=MODEL, label="descent from (0, 0)", **TRAIL)
     (costs,) = right.plot([], [], color=MODEL)
     figure.legend(loc="outside upper center", ncols=2)
@@ -160,6 +163,7 @@ def batch_against_lms() -> Scene:
     elapsed = np.arange(len(rows) + 1) / len(y)
     figure, (left, right) = canvas(2, height=3.7)
     draw_contours(left, X, y, (-20, 400), (-60, 310))
+    star = _raised_star(left)
     left.set(xlabel="intercept θ₀ (thousand dollars)", ylabel="slope θ₁ (thousand dollars per SD)")
     left.set_aspect("equal")
     excess_cost_axes(right, "passes over the data", passes)
@@ -190,7 +194,15 @@ def batch_against_lms() -> Scene:
         "schedule": switch("rate for LMS", ["fixed", "α / pass number"]),
     }
     alt = "A smooth batch path and a jittery LMS path on round contours, beside their costs."
-    return Scene(figure, [lms_trail, batch_trail, lms_costs, batch_costs], update, controls, alt)
+    moving = [lms_trail, batch_trail, lms_costs, batch_costs, star]
+    return Scene(figure, moving, update, controls, alt)
+
+
+def _raised_star(axes: Axes) -> Line2D:
+    """The star that `draw_contours` has just drawn. Redrawn with the paths, it stays on top."""
+    star = axes.lines[-1]
+    star.set(zorder=3, markersize=14, markeredgecolor="white", markeredgewidth=0.7)
+    return star
 
 
 def _excess_cost(X: ndarray, y: ndarray, path: ndarray) -> ndarray:

@@ -53,7 +53,8 @@ def test_lms_steps_average_to_a_batch_step():
     ("lines", "passes"),
     [
         (
-            "(theta - theta_hat - alpha * lam * (theta - theta_hat)) / (theta - theta_hat); 1 - lam * alpha",
+            "(theta - theta_hat - alpha * lam * (theta - theta_hat)) / (theta - theta_hat); "
+            "1 - lam * alpha",
             True,
         ),
         ("1 - alpha * lam * gap * grad(gap) / gap; 1 - alpha * lam * gap / gap; 1 - α * λ", True),
@@ -115,7 +116,7 @@ def test_lms_starts_fast_and_never_settles():
         return [float(figure.replace(",", "")) for figure in figures]
 
     _, calm = final_excess(0.1)
-    lms_costs, batch_costs = (line.get_ydata() for line in scene.moving[2:])
+    lms_costs, batch_costs = (line.get_ydata() for line in scene.moving[2:4])
     assert lms_costs[2 * len(Y)] < batch_costs[2] / 20
     batch, jittery = final_excess(0.3)
     assert batch < 1 < calm < jittery

@@ -8,12 +8,13 @@ from autograder import specs
 from autograder.judge import LocalAnswer, judge
 from autograder.specs import inputs
 from helpers import datasets, explore, regression
-from helpers.explore.closed_form import THREE_X, THREE_Y, _camera
+from helpers.explore.closed_form import THREE_X, THREE_Y, _camera, _correct_digits, _worst
 
 EXERCISES = specs.built_in("05_normal_equation")
 SOLVED = "theta = inv(X.T @ X) @ X.T @ y"
 WEIGHTED = "theta = solve(X.T @ W @ X, X.T @ W @ y)"
 CROSS = "(v @ X.T @ X @ v - e @ X @ v - v @ X.T @ e + e @ e) / (2 * n)"
+MISSES = "(norm(X @ theta_hat - y)**2 + 2 * (X @ theta_hat - y) @ X @ v + norm(X @ v)**2) / (2*n)"
 PYTHAGORAS = "(norm(e)**2 + norm(X @ v)**2) / (2 * n)"
 
 
@@ -48,6 +49,9 @@ def test_normal_equation_matches_scipy(seed):
         ("solving_for_theta", ["X.T @ y / n = X.T @ X @ theta / n", SOLVED], ""),
         ("solving_for_theta", ["theta = solve(X.T @ X, X.T @ y)", SOLVED], "skipped"),
         ("cost_beside_the_solution", [CROSS, PYTHAGORAS], ""),
+        ("cost_beside_the_solution", [MISSES, PYTHAGORAS], ""),
+        ("cost_beside_the_solution", [MISSES.replace("+ 2", "- 2"), PYTHAGORAS], "its sign"),
+        ("cost_beside_the_solution", ["norm(X @ v - e)**2 / (2 * n)", PYTHAGORAS], "skipped"),
         ("cost_beside_the_solution", [CROSS], "not the end"),
         ("cost_beside_the_solution", [CROSS, PYTHAGORAS + " + v @ X.T @ e"], "not the end"),
         ("cost_beside_the_solution", [PYTHAGORAS + " + 0 * v @ X.T @ e", PYTHAGORAS], "skipped"),
@@ -117,6 +121,12 @@ def test_forming_the_product_doubles_the_digits_lost():
     rates = [-np.polyfit(range(9), digits, 1)[0] for digits in (inverse, solve, careful)]
     assert rates == pytest.approx([2, 2, 1], abs=0.35)
     assert inverse[8] < 2
+
+
+def test_the_caption_quotes_the_coefficient_that_is_plotted():
+    theta = np.array([1.0, 7, 3.01])
+    assert _correct_digits(theta) == 0
+    assert _worst(theta) == "gives 7.000000 for 2"
 
 
 def test_descent_reaches_the_formula_even_in_a_trough(ames):

@@ -132,6 +132,7 @@ def test_what_the_bands_show():
         ("solve(X.T @ X, X.T @ X @ theta + X.T @ eps) = A @ eps + theta", True),
         ("inv(X.T @ X) @ (X.T @ X) @ theta + inv(X.T @ X) @ X.T @ eps = theta + A @ eps", True),
         ("A @ y = theta + A @ eps", False),
+        ("theta + inv(X.T @ X) @ X.T @ eps = theta + A @ eps", False),
         ("A @ eps + theta + 0 * X.T @ eps = theta + A @ eps", False),
         ("A @ (X @ theta + eps) = A @ X @ theta + A @ eps", False),
     ],
