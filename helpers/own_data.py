@@ -1,16 +1,23 @@
 """Turn your own CSV file into a table that is ready to fit, and say what was done to it."""
 
 import difflib
-import math
 import re
-import unicodedata
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from helpers.columns import (
+    NUMERALS,
+    Column,
+    as_floats,
+    as_labels,
+    decimal_mark,
+    holds_numbers,
+    is_number,
+    tidy,
+)
 from helpers.regression.fitting import NoUniqueFit, least_squares
 from helpers.tables import NoHeader, Row, Table, TableError, read_table, width
 
@@ -18,28 +25,6 @@ MISSING = {"", "na", "n/a", "#n/a", "n.a.", "nan", "null", "?", ".", "-", "--", 
 SUMMARY = re.compile(r"(grand |sub)?(totals?|sum|mean|average):?")
 MAX_CATEGORIES = 30
 SPARE_ROWS = 5  # beyond one for each coefficient
-
-UNIT = re.compile(r"(?<![\d.,])[$€£¥]|[$€£¥%]$")
-NUMERALS = {  # by decimal mark; the other mark, a space or an apostrophe may group the thousands
-    mark: re.compile(
-        rf"[+-]?(?=[{mark}]?\d)(\d*|[1-9]\d{{0,2}}([{other} '’]\d{{3}})+)([{mark}]\d*)?(e[+-]?\d+)?"
-    )
-    for mark, other in (".,", ",.")
-}
-
-
-@dataclass(frozen=True)
-class Column:
-    """The cells of a column that are not missing, by row number."""
-
-    name: str
-    cells: dict[int, str]
-
-    def cite(self, row: int) -> str:
-        return f"Row {row} has {self.cells[row]!r} in the column {self.name!r}"
-
-    def numbers(self, decimal: str) -> dict[int, float | None]:
-        return {row: _number(cell, decimal) for row, cell in self.cells.items()}
 
 
 def load(
@@ -61,12 +46,12 @@ def load(
     table = _find_table(Path(path), [target, *features])
     rows = _data_rows(table)
     columns = [_column(table, rows, name) for name in [target, *features]]
-    numeric = [c for c in columns if _key(c.name) not in forced and _holds_numbers(c)]
+    numeric = [c for c in columns if _key(c.name) not in forced and holds_numbers(c)]
     if columns[0] not in numeric:
         example = columns[0].cite(min(columns[0].cells))
         raise TableError(f"{example}, but the target must be a number.")
-    decimal = decimal or _decimal_mark(numeric, table.delimiter)
-    values = {c.name: _floats(c, decimal) if c in numeric else _labels(c) for c in columns}
+    decimal = decimal or decimal_mark(numeric, table.delimiter)
+    values = {c.name: as_floats(c, decimal) if c in numeric else as_labels(c) for c in columns}
     data = pd.DataFrame(values, index=list(rows))
     _require_no_total(data[target].dropna())
     data = _complete_rows(data)
@@ -81,9 +66,30 @@ def load(
 
 def design(features: pd.DataFrame) -> pd.DataFrame:
     """X with named columns, for any rows of a loaded table: ones, numbers, then dummies."""
+    _require_finite(features)
     X = pd.get_dummies(features, prefix_sep=": ", drop_first=True, dtype=float)
     X.insert(0, "intercept", 1.0, allow_duplicates=True)
     return X
+
+
+def prepare(
+    seen: pd.DataFrame, unseen: pd.DataFrame, target: str, features: Sequence[str]
+) -> tuple[pd.DataFrame, pd.Series, pd.DataFrame, pd.Series]:
+    """X and y for the training rows, then for the held-out rows, with the same columns.
+
+    Raises a `TableError` if a change to the table, or the split, has left it unfit to use.
+    """
+    features = [features] if isinstance(features, str) else list(features)
+    if seen.empty or unseen.empty:
+        raise TableError("The split leaves no rows on one side. Hold out some rows, but not all.")
+    rows, n = pd.concat([seen, unseen]), len(seen)
+    _require_finite(rows[[target]])
+    for name in rows[features].select_dtypes(exclude=["number", "bool"]):
+        rows[name] = rows[name].astype("category").cat.remove_unused_categories()
+        _require_known(rows[name].cat.categories, seen[name])
+    X, y = design(rows[features]), rows[target]
+    _require_fit(X.iloc[:n], y.iloc[:n])
+    return X.iloc[:n], y.iloc[:n], X.iloc[n:], y.iloc[n:]
 
 
 # Finding the columns
@@ -91,7 +97,7 @@ def design(features: pd.DataFrame) -> pd.DataFrame:
 
 def _key(text: str) -> str:
     """`Sale price`, ` sale  PRICE` and `sale_price` are one name."""
-    return re.sub(r"[\s_]", "", _tidy(text)).casefold()
+    return re.sub(r"[\s_]", "", tidy(text)).casefold()
 
 
 def _require_sensible(
@@ -127,7 +133,7 @@ def _likely_header(path: Path, wanted: set[str]) -> Row:
     """The first row with one of the wanted names, or else with several cells and no number."""
     for is_header in (
         lambda row: width(row) > 1 and not wanted.isdisjoint(map(_key, row)),
-        lambda row: width(row) > 1 and not any(map(_is_number, row)),
+        lambda row: width(row) > 1 and not any(map(is_number, row)),
     ):
         try:
             return read_table(path, is_header).header
@@ -149,7 +155,7 @@ def _data_rows(table: Table) -> dict[int, Row]:
                 f"Row {number} has {len(row)} cells, but the header has {width(table.header)}, so "
                 "its values may be in the wrong columns. Mend it or delete it."
             )
-    labels = {number: _tidy(row[0]).casefold() for number, row in rows.items()}
+    labels = {number: tidy(row[0]).casefold() for number, row in rows.items()}
     for number, label in list(labels.items())[-3:]:
         if SUMMARY.fullmatch(label) and list(labels.values()).count(label) == 1:
             raise TableError(f"Row {number} looks like a summary ({rows[number][0]!r}). Delete it.")
@@ -160,94 +166,11 @@ def _column(table: Table, rows: dict[int, Row], name: str) -> Column:
     j, *others = (j for j, cell in enumerate(table.header) if _key(cell) == _key(name))
     if others:
         raise TableError(f"Columns {j + 1} and {others[0] + 1} are both {name!r}. Rename one.")
-    cells = {number: _tidy(row[j]) for number, row in rows.items() if j < len(row)}
+    cells = {number: tidy(row[j]) for number, row in rows.items() if j < len(row)}
     present = {number: cell for number, cell in cells.items() if cell.casefold() not in MISSING}
     if not present:
         raise TableError(f"The column {name!r} has no values.")
     return Column(name, present)
-
-
-def _tidy(cell: str) -> str:
-    """Single spaces, and one spelling of each accented letter."""
-    return unicodedata.normalize("NFC", " ".join(cell.split()))
-
-
-# Reading the values
-
-
-def _number(cell: str, decimal: str) -> float | None:
-    text = UNIT.sub("", cell, count=1).strip().replace("−", "-").lower()
-    if not NUMERALS[decimal].fullmatch(text):
-        return None
-    value = float(re.sub(rf"[^\de+\-{decimal}]", "", text).replace(",", "."))
-    return value if math.isfinite(value) else None
-
-
-def _is_number(cell: str) -> bool:
-    return any(_number(cell, mark) is not None for mark in NUMERALS)
-
-
-def _holds_numbers(column: Column) -> bool:
-    """True for numbers and False for words. Dates, units and mixtures are neither."""
-    odd = [row for row, cell in column.cells.items() if not _is_number(cell)]
-    if not odd:
-        return True
-    numeral_like = sum(bool(re.match(r"\W*\d", cell)) for cell in column.cells.values())
-    if len(odd) == len(column.cells) and 2 * numeral_like <= len(column.cells):
-        return False
-    raise TableError(
-        f"{column.cite(odd[0])}, which is not a plain number. Correct it or empty the cell. If "
-        f"the column is a feature that holds labels, pass categories=[{column.name!r}]."
-    )
-
-
-def _decimal_mark(columns: list[Column], delimiter: str) -> str:
-    """The mark that the numbers prove: 1,5 proves a comma, but 1,500 proves nothing."""
-    proofs: dict[str, str] = {}
-    doubts: dict[str, str] = {}
-    for column in columns:
-        with_point, with_comma = column.numbers("."), column.numbers(",")
-        for row, cell in column.cells.items():
-            if with_point[row] is None or with_comma[row] is None:
-                proofs.setdefault("," if with_point[row] is None else ".", column.cite(row))
-            elif with_point[row] != with_comma[row]:
-                doubts.setdefault("," if "," in cell else ".", column.cite(row))
-    if len(proofs) == 2:
-        raise TableError(
-            f"The file mixes decimal points and decimal commas. {proofs['.']}. {proofs[',']}. "
-            "Write all the numbers one way."
-        )
-    mark = next(iter(proofs), ".")
-    if not doubts:
-        return mark
-    doubt = doubts.get(",") or doubts["."]
-    if proofs or (delimiter == "," and "," not in doubts):
-        print(f'{doubt}. It is read with "{mark}" as the decimal mark; `decimal` overrides that.')
-        return mark
-    raise TableError(
-        f"{doubt}, where the mark could stand before decimals or between "
-        'thousands. Say which mark the file uses for decimals: pass decimal="." or decimal=",".'
-    )
-
-
-def _floats(column: Column, decimal: str) -> pd.Series:
-    numbers = column.numbers(decimal)
-    for row, number in numbers.items():
-        if number is None:
-            raise TableError(f'{column.cite(row)}, which is no number with decimal="{decimal}".')
-    units = {"".join(UNIT.findall(cell)): row for row, cell in column.cells.items()}
-    if len(units) > 1:
-        first, second, *_ = map(column.cite, units.values())
-        raise TableError(f"The units differ. {first}. {second}. Write all its values one way.")
-    if unit := next(iter(units)):
-        print(f"{column.name!r} is read as the numbers written, without the {unit} sign.")
-    return pd.Series(numbers, dtype=float)
-
-
-def _labels(column: Column) -> pd.Series:
-    """The cells, with `Male` and `male` both spelt as whichever comes first."""
-    spelling: dict[str, str] = {}
-    return pd.Series({row: spelling.setdefault(c.casefold(), c) for row, c in column.cells.items()})
 
 
 # Making them ready to fit
@@ -282,6 +205,26 @@ def _categories(labels: pd.Series, forced: bool) -> pd.Categorical:
     first, *others = map(repr, levels)
     print(f"{labels.name!r} is a category: dummies compare {', '.join(others)} with {first}.")
     return pd.Categorical(labels, levels)
+
+
+def _require_finite(table: pd.DataFrame) -> None:
+    for name, column in table.items():
+        unusable = column[column.isna() | column.isin([np.inf, -np.inf])].sort_index()
+        if len(unusable):
+            raise TableError(
+                f"Row {unusable.index[0]} has {unusable.iloc[0]} in the column {name!r}, which "
+                "cannot be fitted. The usual cause is a division by zero, or the logarithm of "
+                "zero or less. Load the data again, and transform that column another way."
+            )
+
+
+def _require_known(categories: pd.Index, training: pd.Series) -> None:
+    if unknown := [label for label in categories if not (training == label).any()]:
+        raise TableError(
+            f"No training row has {' or '.join(map(repr, unknown))} in the column "
+            f"{training.name!r}, so the model has no coefficient for it. Leave those rows out, "
+            "split elsewhere, or drop that feature."
+        )
 
 
 def _require_fit(X: pd.DataFrame, y: pd.Series) -> None:

@@ -120,7 +120,8 @@ REFUSED = [
     (CLEAN.replace("61", "6$1"), "not a plain number"),
     (CLEAN.replace("61", "61%"), "The units differ"),
     (CLEAN.replace("0\n", "0 kr\n"), "'1200 kr'.* not a plain number"),
-    (CLEAN.replace("Åre", "2024-01-05").replace("Oslo", "2024-02-05"), "categories=..town"),
+    (CLEAN.replace("Åre", "2024-01-05").replace("Oslo", "2024-02-05"), "days elapsed"),
+    (CLEAN.replace("Åre", "1st").replace("Oslo", "2nd"), "categories=..town"),
     (CLEAN + CLEAN, "Row 10 has 'price'"),
     (CLEAN + "Total,512.25,14250\n", "Row 10 looks like a summary"),
     (CLEAN + "Summe,512.25,14250\n", "Row 10 holds the total"),
@@ -194,3 +195,57 @@ def test_names_dependent_columns(load):
     text = "y,c,other,f\n" + "".join(f"{c % 3},{c},{c * c},{1.8 * c + 32:.1f}\n" for c in range(12))
     with pytest.raises(TableError, match="'intercept', 'c' and 'f' are linearly dependent"):
         load(text, ["c", "other", "f"], "y")
+
+
+@pytest.mark.parametrize(
+    "date",
+    ["2024-01-05T09:30:00Z", "5/1/24", "05.01.2024", "2024-01", "5 Jan 2024", '"May 5, 2024"'],
+)
+def test_recognises_dates(load, date):
+    with pytest.raises(TableError, match="Row 2 .* looks like a date.* days elapsed"):
+        load(CLEAN.replace("Åre", date).replace("Oslo", date))
+
+
+def test_the_names_of_months_are_labels(load):
+    assert set(load(CLEAN.replace("Åre", "May").replace("Oslo", "June"))["town"]) == {"May", "June"}
+
+
+def test_merged_labels_are_reported(load, capsys):
+    load(CLEAN)
+    assert "Capitals" not in capsys.readouterr().out
+    load(CLEAN.replace("Oslo,48", "oslo,48"))
+    assert "reads 'oslo' as 'Oslo'" in capsys.readouterr().out
+
+
+def hold_out_two(data):
+    return own_data.prepare(data.iloc[:-2], data.iloc[-2:], "price", ["size m2", "town"])
+
+
+LONGER = CLEAN + "Åre,55,1400\nOslo,70,2100\n"
+
+
+@pytest.mark.parametrize("value", [-np.inf, np.inf, np.nan])
+@pytest.mark.parametrize("name", ["size m2", "price"])
+@pytest.mark.parametrize("row", [3, 11])
+def test_names_a_value_that_a_transformation_spoilt(load, value, name, row):
+    data = load(LONGER)
+    data.loc[row, name] = value
+    for use in (own_data.design, hold_out_two):
+        with pytest.raises(TableError, match=f"Row {row} has {value} in the column '{name}'"):
+            use(data)
+
+
+@pytest.mark.parametrize("town", ["Bergen", "Visby"])  # the reference level, and another
+def test_names_a_category_that_the_training_rows_lack(load, town):
+    data = load(LONGER + f"{town},60,1900\n")
+    with pytest.raises(TableError, match=f"No training row has '{town}' in the column 'town'"):
+        hold_out_two(data)
+    X, y, X_new, y_new = hold_out_two(data[data["town"] != town])
+    assert list(X) == list(X_new) == ["intercept", "size m2", "town: Åre"]
+    np.testing.assert_array_equal(X_new, [[1, 55, 1], [1, 70, 0]])
+    assert list(y.index) == list(X.index) and list(y_new) == [1400, 2100]
+
+
+def test_names_a_split_with_an_empty_side(load):
+    with pytest.raises(TableError, match="no rows on one side"):
+        hold_out_two(load(CLEAN).head(2))

@@ -28,10 +28,14 @@ def design_and_target(cells: ndarray) -> tuple[ndarray, ndarray]:
 
 AMES, PRICE = design_and_target(read("ames", "sale_price_usd", "bedrooms", "living_area_sqft"))
 _, PER_BEDROOM, PER_SQUARE_FOOT = regression.least_squares(AMES, PRICE)
+WITH_PRODUCT = regression.least_squares(np.column_stack([AMES, AMES[:, 1] * AMES[:, 2]]), PRICE)
 
 STATES, CRIME = design_and_target(
     read("us_crime", "crime_rate", "police_1960", "inequality", "wealth", "population")
 )
+F = regression.nested_f(STATES[:, :3], STATES, CRIME)
+LEFT_OVER = len(STATES) - STATES.shape[1]
+P_VALUE = (1 + 2 * F / LEFT_OVER) ** (-LEFT_OVER / 2)  # the tail of F, for two added columns
 
 PENGUINS = read("penguins", "bill_depth_mm", "bill_length_mm", "species")
 BILLS, DEPTH = design_and_target(PENGUINS[:, :2])
@@ -76,6 +80,12 @@ def unexplained(X: ndarray, y: ndarray) -> ndarray:
     return y - X @ np.linalg.lstsq(X, y)[0]
 
 
+def without_ones(X: ndarray, j: int) -> ndarray:
+    """Unlike `unexplained`, this stops with an error when no column is left."""
+    others = np.delete(X, [0, j], axis=1)
+    return X[:, j] - others @ regression.least_squares(others, X[:, j])
+
+
 def indicators(labels: ndarray, levels: Sequence[str] | ndarray) -> ndarray:
     return np.equal.outer(labels, levels).astype(float)
 
@@ -94,6 +104,20 @@ def f_from(formula: Callable[[float, float, int, int], float]) -> Callable[..., 
 
     return statistic
 
+
+def f_with_q(count: Callable[[int], int]) -> Callable[..., float]:
+    """F with its q taken from the number of columns in the large model alone."""
+
+    def statistic(X_small: ndarray, X_large: ndarray, y: ndarray) -> float:
+        q = X_large.shape[1] - X_small.shape[1]
+        return regression.nested_f(X_small, X_large, y) * q / count(X_large.shape[1])
+
+    return statistic
+
+
+NO_ONES = "The ones column has been dropped too. It is one of the other columns."
+WHOLE_MODEL = "q is the size of the large model here. It should count only the added columns."
+BRACKETS = "Check the brackets: `a / b / c` divides by c, and `a / (b / c)` multiplies by it."
 
 EXERCISES: list[Exercise] = [
     Choice(
@@ -121,10 +145,8 @@ EXERCISES: list[Exercise] = [
                 lambda X, j: X[:, j] - regression.partial_out(X, j),
                 "This is the part that the other columns do predict. Return what remains.",
             ),
-            Mistake(
-                lambda X, j: unexplained(np.delete(X, [0, j], axis=1), X[:, j]),
-                "The ones column has been dropped too. It is one of the other columns.",
-            ),
+            Mistake(lambda X, j: unexplained(np.delete(X, [0, j], axis=1), X[:, j]), NO_ONES),
+            Mistake(without_ones, NO_ONES),
             Mistake(
                 lambda X, j: unexplained(X[:, :j], X[:, j]),
                 "Only the columns before j are used. Those after it count as well.",
@@ -143,6 +165,11 @@ EXERCISES: list[Exercise] = [
             Mistake(
                 regression.fit_line(AMES[:, 1], PRICE)[1],
                 "That is the slope for bedrooms alone. Put the area in the formula too.",
+            ),
+            Mistake(
+                WITH_PRODUCT[1],
+                "In a formula, `*` also adds the product of the two features, which changes what "
+                "this coefficient means. Join them with `+`.",
             ),
             Mistake(PER_SQUARE_FOOT, "That is the coefficient of the area."),
             Mistake(-PER_BEDROOM, "The size is right. Keep the sign, even if it surprises you."),
@@ -239,6 +266,12 @@ EXERCISES: list[Exercise] = [
                 adjusted_by(lambda n, d: (n - d - 1) / (n - 1)),
                 "The two divisors have changed places, so extra columns are rewarded.",
             ),
+            Mistake(adjusted_by(lambda n, d: 1 / (n - d - 1) / (n - 1)), BRACKETS),
+            Mistake(
+                lambda y, y_hat, d: 1 - np.var(y - y_hat, ddof=d + 1) / np.var(y, ddof=1),
+                "`np.var` subtracts the mean of the residuals, which forgives predictions that "
+                "are all too high or too low. RSS squares the residuals as they are.",
+            ),
             Mistake(
                 lambda y, y_hat, d: regression.adjusted_r_squared(y_hat, y, d),
                 "The total is taken from the predictions. It measures the spread of y.",
@@ -280,17 +313,17 @@ EXERCISES: list[Exercise] = [
                 f_from(lambda small, large, q, df: (large - small) / q / (large / df)),
                 "F cannot be negative. The small model is the one with the larger RSS.",
             ),
-            Mistake(
-                f_from(lambda small, large, q, df: (small - large) / q / large / df),
-                "Check the brackets: `a / b / c` divides by c, and `a / (b / c)` multiplies by it.",
-            ),
+            Mistake(f_from(lambda small, large, q, df: (small - large) / q / large / df), BRACKETS),
+            Mistake(f_with_q(lambda columns: columns - 1), WHOLE_MODEL),
+            Mistake(f_with_q(lambda columns: columns), WHOLE_MODEL),
         ],
     ),
     Number(
         "translated_f",
-        regression.nested_f(STATES[:, :3], STATES, CRIME),
+        F,
         why="`anova_lm` with two fits makes the same comparison as your `nested_f`.",
         mistakes=[
+            Mistake(P_VALUE, "That is the p-value, `Pr(>F)`. The statistic has its own column."),
             Mistake(
                 regression.nested_f(STATES[:, :1], STATES, CRIME),
                 "That compares the large model with the mean alone. Compare it with `small`.",

@@ -66,6 +66,12 @@ def cook(
     return e**2 / ((count or p) * (e @ e) / (df or n - p)) * h / (1 - h) ** power
 
 
+APPROXIMATION = (
+    "This is 2(1 − r), which only approximates the statistic. Work from the steps between "
+    "neighbours."
+)
+SQUARED_AGAIN = "R² is squared once more. `r_squared` returns the square already."
+
 SIGNS = {
     "linearity": "A failure of linearity bends the middle of the band in the first plot.",
     "variance": "Unequal variance makes the band in the first plot steadily wider or narrower.",
@@ -91,6 +97,7 @@ EXERCISES: list[Exercise] = [
                 "This is the R² of the second fit. The statistic also grows with the "
                 "number of rows.",
             ),
+            Mistake(lambda X, y: len(y) * explained(X, misses(X, y) ** 2) ** 2, SQUARED_AGAIN),
             Mistake(
                 lambda X, y: len(y) * explained(X, y),
                 "This uses the R² of the first fit. The test needs that of the second.",
@@ -131,6 +138,16 @@ EXERCISES: list[Exercise] = [
                 "variance again.",
             ),
             Mistake(
+                lambda X, y: regression.robust_standard_errors(X, y) / np.sqrt(len(y)),
+                "This is a mean over the rows, where the formula has a sum. The weights in A "
+                "already shrink as n grows.",
+            ),
+            Mistake(
+                lambda X, y: np.abs(np.linalg.pinv(X) @ misses(X, y)),
+                "The terms are added and then squared, and they cancel to zero. Square each "
+                "weight and each residual first.",
+            ),
+            Mistake(
                 lambda X, y: np.sqrt(np.linalg.pinv(X) ** 2 @ y**2),
                 "The weights multiply y. The variance of a row is estimated from its residual.",
             ),
@@ -168,6 +185,8 @@ EXERCISES: list[Exercise] = [
                 lambda e: np.sum(np.diff(e**2)) / (e @ e),
                 "The residuals are squared before they are subtracted. Subtract first.",
             ),
+            Mistake(lambda e: 2 * (1 - regression.correlation(e[1:], e[:-1])), APPROXIMATION),
+            Mistake(lambda e: 2 * (1 - e[1:] @ e[:-1] / (e @ e)), APPROXIMATION),
         ],
     ),
     Function(
@@ -184,6 +203,13 @@ EXERCISES: list[Exercise] = [
             Mistake(
                 lambda e: (regression.qq_points(e)[0], e),
                 "The residuals are not sorted. The smallest must meet the lowest quantile.",
+            ),
+            *(
+                Mistake(
+                    lambda e, ddof=ddof: regression.qq_points(e / e.std(ddof=ddof)),
+                    "The residuals are divided by their SD. Leave them in their own units.",
+                )
+                for ddof in (0, 1)
             ),
             Mistake(
                 lambda e: ((ranks(e) - 0.5) / len(e), np.sort(e)),
@@ -235,6 +261,10 @@ EXERCISES: list[Exercise] = [
             Mistake(
                 lambda X: np.diag(X @ (1 / (X.T @ X)) @ X.T),
                 "`** -1` and `1 /` invert each entry, which is not the inverse of the matrix.",
+            ),
+            Mistake(
+                lambda X: np.ones(len(X)),
+                "These are the sums of the rows of H, which are all 1. A leverage is one entry.",
             ),
             Mistake(lambda X: np.diag(X @ X.T), "The factor (XᵀX)⁻¹ in the middle is missing."),
             Mistake(
@@ -289,10 +319,7 @@ EXERCISES: list[Exercise] = [
             Mistake(
                 each_on_the_rest, "These are the values of R². Each still has to become a factor."
             ),
-            Mistake(
-                lambda X: 1 / (1 - each_on_the_rest(X) ** 2),
-                "R² is squared once more. `r_squared` returns the square already.",
-            ),
+            Mistake(lambda X: 1 / (1 - each_on_the_rest(X) ** 2), SQUARED_AGAIN),
             Mistake(
                 lambda X: 1 / (1 - np.max(np.corrcoef(X.T) ** 2 - np.eye(X.shape[1]), axis=0)),
                 "Each feature is compared with one other. Regress it on all the others at once.",

@@ -13,6 +13,8 @@ from helpers import regression
 
 COLUMN_BY_HAND, Y_BY_HAND = np.array([[0.0], [2], [4], [6]]), np.array([1.0, 5, 3, 11])
 X_BY_HAND = np.column_stack([np.ones(4), COLUMN_BY_HAND])
+# Unequal folds. The last two rows give the line 5 + x, and the first three 2 + x / 2.
+FOLDS_BY_HAND = np.vstack([X_BY_HAND, [1, 8]]), np.append(Y_BY_HAND, 13), 2
 LIBRARIES = ["statsmodels", "sklearn"]
 
 
@@ -91,6 +93,32 @@ def ridge_misses(
     return misses
 
 
+def ridge_without_ones(X: ndarray, y: ndarray, lam: float, k: int) -> float:
+    misses = []
+    for train, held in regression.folds(len(y), k):
+        seen, unseen = (regression.standardize_like(X[rows], X[train]) for rows in (train, held))
+        misses.append(y[held] - unseen @ regression.ridge(seen, y[train], lam))
+    return pooled(misses)
+
+
+def scaled_by_scaled(rows: ndarray, train: ndarray) -> ndarray:
+    """Scaled rows have mean 0 and SD 1, so held-out rows scaled like them stay as they were."""
+    return regression.standardize(train) if np.array_equal(rows, train) else rows
+
+
+def with_tilde(
+    X: ndarray, y: ndarray, k: int, predict: Callable[[ndarray, ndarray, ndarray], ndarray]
+) -> float:
+    """The MSE when `predict(X_new, X_train, y_train)` is trained on the rows `~held`."""
+    return pooled(
+        [y[held] - predict(X[held], X[~held], y[~held]) for _, held in regression.folds(len(y), k)]
+    )
+
+
+def ones_but_the_corner(columns: int) -> ndarray:
+    return np.sign(np.add.outer(np.arange(columns), np.arange(columns)))
+
+
 def pooled(misses: list[ndarray]) -> float:
     return np.mean(np.concatenate(misses) ** 2)
 
@@ -107,6 +135,13 @@ UNEVEN = (
     "This is the mean of the folds' own MSEs, which gives the rows of a small fold more weight. "
     "Average over all n rows at once."
 )
+TILDE = (
+    "`~` turns a mask round, but a fold holds row numbers, and `~0` is −1. So the fit gets rows "
+    "counted from the end, not all the other rows. See `np.delete`."
+)
+PER_FOLD = "The total of the squared misses is divided by k. It has a term for each of the n rows."
+HALF_KEPT = "The penalty keeps its ½. Differentiating the square brings a 2, which cancels it."
+FULL_OF_ONES = "D is filled with ones. It should be zero everywhere off its diagonal: see `np.eye`."
 
 EXERCISES: list[Exercise] = [
     Function(
@@ -189,7 +224,7 @@ EXERCISES: list[Exercise] = [
     ),
     Function(
         regression.cross_validation_mse,
-        example=(X_BY_HAND, Y_BY_HAND, 2),
+        example=FOLDS_BY_HAND,
         inputs=folded,
         banned=LIBRARIES,
         mistakes=[
@@ -199,6 +234,21 @@ EXERCISES: list[Exercise] = [
                 "that predicts it.",
             ),
             Mistake(lambda X, y, k: by_fold(fold_misses(X, y, k)), UNEVEN),
+            Mistake(
+                lambda X, y, k: regression.cross_validation_mse(X, y, k) * len(y) / k, PER_FOLD
+            ),
+            Mistake(
+                lambda X, y, k: with_tilde(
+                    X, y, k, lambda new, A, b: new @ regression.least_squares(A, b)
+                ),
+                TILDE,
+            ),
+            Mistake(  # where a fold has too few rows, `lstsq` carries on
+                lambda X, y, k: with_tilde(
+                    X, y, k, lambda new, A, b: new @ np.linalg.lstsq(A, b)[0]
+                ),
+                TILDE,
+            ),
             Mistake(
                 lambda X, y, k: pooled(fold_misses(X, y, k)[-1:]),
                 "Only the last fold is scored. Keep the predictions from every pass of the loop.",
@@ -240,6 +290,7 @@ EXERCISES: list[Exercise] = [
                 "X.T @ (X @ theta - y) / n + 2 * lam * D @ theta = 0",
                 "The penalty's term is twice too large. Its ½ cancels the 2 from the square.",
             ),
+            Mistake("X.T @ (X @ theta - y) / n + lam * D @ theta / 2 = 0", HALF_KEPT),
             Mistake(
                 "X.T @ (X @ theta - y) / n + lam * theta = 0",
                 "D has gone missing, so the intercept is penalised too.",
@@ -284,6 +335,13 @@ EXERCISES: list[Exercise] = [
                 lambda X, y, lam: with_penalty(X, y, len(y) * lam * np.sign(np.arange(X.shape[1]))),
                 "A vector is added to every row of XᵀX. D must be a matrix: see `np.diag`.",
             ),
+            Mistake(
+                lambda X, y, lam: with_penalty(
+                    X, y, len(y) * lam * ones_but_the_corner(X.shape[1])
+                ),
+                FULL_OF_ONES,
+            ),
+            Mistake(lambda X, y, lam: regression.ridge(X, y, lam / 2), HALF_KEPT),
             Mistake(
                 lambda X, y, lam: regression.ridge(X, y, lam**2),
                 "λ is squared. The penalty squares the slopes, and λ only multiplies it.",
@@ -354,6 +412,26 @@ EXERCISES: list[Exercise] = [
             Mistake(
                 lambda X, y, lam, k: regression.ridge_cross_validation(X, y, 0, k),
                 "The fits are plain least squares. Pass `lam` on to `ridge`.",
+            ),
+            Mistake(
+                ridge_without_ones,
+                "The ones are missing, so the model has no intercept and `ridge` spares the first "
+                "feature in its place. Add them after scaling.",
+            ),
+            Mistake(
+                lambda X, y, lam, k: pooled(ridge_misses(X, y, lam, k, scaled_by_scaled)),
+                "The held-out rows come out unscaled. Training rows that are already scaled have "
+                "mean 0 and SD 1, so scale the fold by the raw ones.",
+            ),
+            Mistake(
+                lambda X, y, lam, k: regression.ridge_cross_validation(X, y, lam, k) * len(y) / k,
+                PER_FOLD,
+            ),
+            Mistake(
+                lambda X, y, lam, k: with_tilde(
+                    X, y, k, lambda new, A, b: regression.ridge_predictions(new, A, b, lam)
+                ),
+                TILDE,
             ),
         ],
     ),

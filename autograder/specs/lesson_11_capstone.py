@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,7 @@ from numpy import ndarray
 from numpy.random import Generator
 
 from autograder.judge import Behaviour, Choice, Exercise, Function, Mistake, Trial, Verdict
+from autograder.judge.observe import Answer
 from autograder.judge.verdict import failed
 from helpers import datasets, regression
 from helpers.regression.capstone import PRICE
@@ -23,6 +25,11 @@ if TYPE_CHECKING:
 MISS_BAR = 0.8
 WIDTH_BAR = 0.85
 COVERAGE = (0.82, 0.98)
+
+# A pass beyond these gets a remark.
+GOOD_MISS = 0.57
+GOOD_WIDTH = 0.55
+GOOD_COVERAGE = (0.865, 0.935)
 
 NEW_HOUSES = 1000
 FORESIGHT_LIMIT = 0.6
@@ -45,6 +52,36 @@ ENDS_SWAPPED = "Some intervals end below where they start. The low end goes in t
 TOO_FEW = "The intervals cover too few of the prices."
 TOO_MANY = "The intervals cover nearly every price, so they are wider than 90% calls for."
 TOO_WIDE = "The intervals cover enough prices, but are too wide to be of use."
+NOT_DOLLARS = (
+    "The intervals have almost no width. Ratios and residuals of log price are not dollars, so "
+    "they cannot be added to a price. They say by what factor it may be out."
+)
+LOW_END_HIGH = (
+    "Both ends lie above nearly every price. The lower quantile of the residuals is negative "
+    "already, so subtracting it moves the low end up."
+)
+ONLY_THE_MEAN = "They must allow for the scatter of single sales, not just doubt about θ."
+TAILS = "A 90% interval leaves 5% on each side, so check your quantiles or your level."
+OTHER_COLUMNS = (
+    "The matrix for the new houses has other columns than the one that was fitted. Some categories "
+    "are missing from `new`, so take them from `train` both times: it is always the first "
+    "argument of `design_matrix`."
+)
+COLUMN_COUNTS = re.compile(  # as `@`, `np.dot` and pandas report them
+    r"size (\d+) is different from (\d+)|(\d+) \(dim 1\) != (\d+)|, (\d+)\) vs \((\d+),"
+)
+
+
+class Model(Behaviour):
+    """A model of prices, where a product that does not fit has one usual cause."""
+
+    def assess(self, answer: Answer, rng: Generator) -> Verdict:
+        verdict = super().assess(answer, rng)
+        counts = COLUMN_COUNTS.search(dict(verdict.evidence).get("error", ""))
+        # A count as large as a table's length points to a missing `.T` instead.
+        if counts and max(map(int, filter(None, counts.groups()))) < NEW_HOUSES:
+            return Verdict("failed", OTHER_COLUMNS, OTHER_COLUMNS, verdict.evidence)
+        return verdict
 
 
 @dataclass(frozen=True)
@@ -100,30 +137,66 @@ class Market:
         if miss > MISS_BAR:
             advice = "Add columns that say what living area does not."
             return failed(f"{TOO_WEAK} {score} {advice}", TOO_WEAK)
+        if miss > GOOD_MISS:
+            score += (
+                " That passes, with much room left: about 50% is within reach. Try the remedies "
+                "that the diagnostic plots call for, and a column for location."
+            )
         return Verdict("passed", score)
 
     def judge_intervals(self, intervals: ndarray) -> Verdict | str:
         low, high = intervals.T
+        below, above = np.mean(self.price < low), np.mean(self.price > high)
+        if below > 0.85 and 0.02 < above < 0.12:  # the high end alone is where it should be
+            return LOW_END_HIGH
         if (low > high).any():
             return ENDS_SWAPPED
-        covered = np.mean((low <= self.price) & (self.price <= high))
-        width = self.relative_width(intervals)
+        covered, width = 1 - below - above, self.relative_width(intervals)
         score = f"They cover {covered:.1%} of the prices, at {width:.0%} of the line's width."
+        tails = f"{below:.1%} of the prices lie below them and {above:.1%} above. {TAILS}"
         if covered > COVERAGE[1]:
             return failed(f"{TOO_MANY} {score}", TOO_MANY)
         if objection := self.objection((low + high) / 2):
             return objection
+        if 0 < np.median(high - low) < 10:
+            return NOT_DOLLARS
         if covered < COVERAGE[0]:
-            advice = "They must allow for the scatter of single sales, not just doubt about θ."
+            advice = ONLY_THE_MEAN if covered < 0.4 else tails
             return failed(f"{TOO_FEW} {score} {advice}", TOO_FEW)
         if width > WIDTH_BAR:
             return failed(f"{TOO_WIDE} {score} A better model narrows them.", TOO_WIDE)
+        if covered > GOOD_COVERAGE[1]:
+            score += (
+                " That passes, but is well above 90%, so narrower intervals would do. Check your "
+                "level. If it is right, a few huge residuals may be inflating s."
+            )
+        elif covered < GOOD_COVERAGE[0]:
+            score += f" That passes, but is well below 90%. {TAILS}"
+        if width > GOOD_WIDTH:
+            score += " There is much room left: a better model gets the width below 50%."
         return Verdict("passed", score)
 
 
 @functools.cache
 def ames() -> DataFrame:
     return datasets.ames()
+
+
+@functools.cache
+def surprises() -> ndarray:
+    """The ratio of each price to the course model's prediction of it."""
+    return ames()[PRICE].to_numpy() / regression.price_houses(ames(), ames())
+
+
+def even_split(sales: DataFrame, rng: Generator) -> tuple[DataFrame, DataFrame]:
+    """(train, new) at random, but alike in their shares of bargains and of overpriced houses.
+
+    A plain split moves the coverage so far that 80% intervals would sometimes clear the bar.
+    """
+    _, free = regression.set_aside(sales, 1, rng)  # shuffled, less a row of every category
+    bands = regression.equal_bands(surprises()[free.index], NEW_HOUSES)
+    new = free.take(rng.permutation(np.unique(bands, return_index=True)[1]))
+    return sales.take(rng.permutation(np.delete(np.arange(len(sales)), new.index))), new
 
 
 def market(rng: Generator) -> Market:
@@ -137,7 +210,7 @@ def market(rng: Generator) -> Market:
     changed = {name: np.rint(sales[name].to_numpy() * f).astype(int) for name, f in factors.items()}
     # One house was sold before it was finished, and a negative age would have no logarithm.
     sales = sales.assign(**changed, year_built=np.minimum(built, sold))
-    train, new = regression.set_aside(sales, NEW_HOUSES / len(sales), rng)
+    train, new = even_split(sales, rng)
     train.index, new.index = range(len(train)), range(len(new))
     price = new.pop(PRICE).to_numpy()
     return Market(train, new, price)
@@ -160,6 +233,23 @@ def line_prices(train: DataFrame, new: DataFrame) -> ndarray:
 def line_intervals(train: DataFrame, new: DataFrame) -> ndarray:
     predicted, residuals = Market(train, new, np.empty(0)).line()
     return predicted[:, None] + np.quantile(residuals, [0.05, 0.95])
+
+
+def with_own_categories(train: DataFrame, new: DataFrame) -> ndarray:
+    X, X_new = (regression.design_matrix(rows, rows, ["neighborhood"]) for rows in (train, new))
+    return X_new @ regression.least_squares(X, train[PRICE])
+
+
+def from_ratios(
+    shares: tuple[float, float], ends: Callable[[ndarray, ndarray], ndarray]
+) -> Callable[..., ndarray]:
+    """Intervals that are `ends(predictions, quantiles of price / prediction)`."""
+
+    def intervals(train: DataFrame, new: DataFrame) -> ndarray:
+        factors = np.quantile(train[PRICE] / regression.price_houses(train, train), shares)
+        return ends(regression.price_houses(train, new)[:, None], factors)
+
+    return intervals
 
 
 def label_sets(rng: Generator) -> Iterator[tuple[ndarray, ndarray]]:
@@ -216,19 +306,20 @@ EXERCISES: list[Exercise] = [
             ),
         ],
     ),
-    Behaviour(
+    Model(
         regression.price_houses,
         trials=pricing,
         banned=["helpers.price_intervals"],
         mistakes=[
             Mistake(line_prices, TOO_WEAK),
+            Mistake(with_own_categories, OTHER_COLUMNS),
             Mistake(lambda train, new: np.log(regression.price_houses(train, new)), IN_LOGS),
             Mistake(lambda train, new: regression.price_houses(ames(), new), OTHER_MARKET),
             Mistake(lambda train, new: np.sort(regression.price_houses(train, new)), WRONG_HOUSES),
             Mistake(lambda train, new: np.full(len(new), train[PRICE].mean()), WRONG_HOUSES),
         ],
     ),
-    Behaviour(
+    Model(
         regression.price_intervals,
         trials=bracketing,
         mistakes=[
@@ -237,8 +328,12 @@ EXERCISES: list[Exercise] = [
             Mistake(lambda *tables: regression.price_intervals(*tables)[:, ::-1], ENDS_SWAPPED),
             Mistake(lambda train, new: regression.price_intervals(ames(), new), OTHER_MARKET),
             Mistake(
-                lambda *tables: np.outer(regression.price_houses(*tables), [0.96, 1.04]), TOO_FEW
+                lambda *tables: np.outer(regression.price_houses(*tables), [0.98, 1.02]),
+                ONLY_THE_MEAN,
             ),
+            Mistake(from_ratios((0.1, 0.9), np.multiply), TAILS),
+            Mistake(from_ratios((0.05, 0.95), lambda p, f: p + np.log(f)), NOT_DOLLARS),
+            Mistake(from_ratios((0.05, 0.95), lambda p, f: p * f ** [-1, 1]), LOW_END_HIGH),
             Mistake(lambda train, new: np.tile([0, 1e7], (len(new), 1)), TOO_MANY),
         ],
     ),

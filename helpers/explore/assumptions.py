@@ -88,7 +88,6 @@ def move_one_point() -> Scene:
     (point,) = left.plot([], [], "D", color=OTHER, markersize=7, label="your point")
     left.legend(loc="upper center", ncols=3, columnspacing=0.8, handlelength=1.5)
     right.set(xlim=(0, 0.8), ylim=(-4.2, 4.2), ylabel="standardised residual")
-    right.set_xlabel("leverage (Cook's D: dashed 0.5, dotted 1)")
     draw_cook_contours(right, 2)
     cloud = dots(right)
     (marked,) = right.plot([], [], "D", color=OTHER, markersize=7)
@@ -138,7 +137,7 @@ def collinear_features() -> Scene:
         features.set_data(first, second)
         slopes.set_data(*A[1:] @ ((first + second)[:, None] + noise))
         return (
-            f"VIF {1 / (1 - r**2):.1f}. The standard error is {np.linalg.norm(A[1]):.2f} for each "
+            f"The standard error is {np.linalg.norm(A[1]):.2f} for each "
             f"slope, and {np.linalg.norm(A[1] + A[2]):.2f} for their sum."
         )
 

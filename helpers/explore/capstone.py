@@ -25,6 +25,10 @@ def _fit(
     return regression.design_matrix(train, new, columns) @ theta, y - X @ theta
 
 
+def _drawn(new: DataFrame) -> str:
+    return f"The dots are a sample of {SHOWN} houses." if len(new) > SHOWN else ""
+
+
 @explorer
 def coverage_by_band(train: DataFrame, new: DataFrame) -> Scene:
     """Intervals of one width in dollars, or in log price, and whose prices they cover."""
@@ -66,7 +70,7 @@ def coverage_by_band(train: DataFrame, new: DataFrame) -> Scene:
         promised.set_data([0, BANDS + 1], [level, level])
         return (
             f"The intervals cover {inside.mean():.0%} of all {len(new)} prices: {share[0]:.0%} in "
-            f"the cheapest band and {share[-1]:.0%} in the dearest."
+            f"the cheapest band and {share[-1]:.0%} in the dearest. {_drawn(new)}"
         )
 
     controls = {
@@ -110,7 +114,10 @@ def errors_by_band(train: DataFrame, new: DataFrame, price_houses: Callable[...,
         steps.set_data(*segments(edges[:-1], 100 * medians, edges[1:], 100 * medians))
         listed = ", ".join(f"{median:+.1%}" for median in medians).replace("-", "−")
         miss = regression.mean_miss(price, predicted)
-        return f"Average miss ${miss:,.0f}. From the cheapest band to the dearest: {listed}."
+        return (
+            f"Average miss ${miss:,.0f} on all {len(new)} houses. From the cheapest band to the "
+            f"dearest: {listed}. {_drawn(new)}"
+        )
 
     controls = {
         "model": choice("model", list(models), "course"),

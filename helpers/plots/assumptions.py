@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import MaxNLocator
 from numpy import ndarray
 from numpy.typing import ArrayLike
 
 from helpers import datasets, regression
+from helpers.plots.labels import label_points
 from helpers.plots.style import DATA, GUIDE, MODEL, RESIDUAL, canvas, dollars, dots, picture
 
 if TYPE_CHECKING:
@@ -34,16 +36,6 @@ def _trend(axes: Axes, x: ndarray, y: ndarray) -> None:
             axes.plot(*lowess(y, x, delta=np.ptp(x) / 100).T, color=RESIDUAL, linewidth=1.5)
 
 
-def _name_largest(axes: Axes, x: ndarray, y: ndarray, size: ndarray, rows: ndarray) -> None:
-    """Label the three rows of greatest `size`, each on its own side in case they lie close."""
-    largest = np.argsort(size)[-3:]
-    places = (((4, -7), "left"), ((-4, -3), "right"), ((4, 2), "left"))
-    for i, (offset, side) in zip(largest[np.argsort(y[largest])], places, strict=False):
-        axes.annotate(
-            str(rows[i]), (x[i], y[i]), offset, textcoords="offset points", ha=side, fontsize=8
-        )
-
-
 def _quartile_line(axes: Axes, quantiles: ndarray, values: ndarray) -> None:
     """The line of a Q–Q plot. It passes through the quartiles, so the tails cannot tilt it."""
     across, up = np.percentile(quantiles, [25, 75]), np.percentile(values, [25, 75])
@@ -62,13 +54,17 @@ def _qq(axes: Axes, e: ndarray) -> None:
 
 
 def draw_cook_contours(axes: Axes, coefficients: int) -> None:
-    """The curves on which Cook's distance is 0.5 and 1, without widening the axes."""
+    """The curves on which Cook's distance is 0.5 and 1. The x label names those in view."""
     axes.set(xlim=(0, axes.get_xlim()[1]), ylim=axes.get_ylim())
     h = np.linspace(0, min(axes.get_xlim()[1], 1), 200)[1:]
-    for distance, dashes in ((0.5, "--"), (1, ":")):
+    in_view = []
+    for distance, dashes, look in ((0.5, "--", "dashed"), (1, ":", "dotted")):
         z = np.sqrt(distance * coefficients * (1 - h) / h)
         both = np.r_[h, np.nan, h], np.r_[z, np.nan, -z]
         axes.plot(*both, dashes, color=GUIDE, linewidth=1.3)
+        if z.min() < np.abs(axes.get_ylim()).max():
+            in_view.append(f"{look} {distance}")
+    axes.set_xlabel(f"leverage (Cook's D: {', '.join(in_view) or 'all below 0.5'})")
 
 
 @picture(
@@ -78,7 +74,7 @@ def draw_cook_contours(axes: Axes, coefficients: int) -> None:
 def diagnostics(X: ArrayLike, y: ArrayLike) -> Figure:
     """The four plots of R's `plot(lm)`, for a design matrix `X` that has its ones column.
 
-    The three most extreme rows of each plot are labelled, by index if `X` is a table.
+    The three most extreme rows of each plot are labelled, by index if `X` or `y` has one.
     """
     y_hat = np.asarray(X, dtype=float) @ regression.least_squares(X, y)
     e = np.asarray(y, dtype=float) - y_hat
@@ -86,7 +82,8 @@ def diagnostics(X: ArrayLike, y: ArrayLike) -> Figure:
         raise ValueError("The fit is exact, so there are no residuals to plot.")
     z, h = regression.standardized_residuals(X, y), regression.leverage(X)
     cook = regression.cooks_distance(X, y)
-    rows = np.asarray(X.index) if hasattr(X, "columns") else np.arange(len(e))  # type: ignore[union-attr]
+    indexed: list[Any] = [values for values in (X, y) if hasattr(values, "iloc")]
+    rows = np.asarray(indexed[0].index) if indexed else np.arange(len(e))
 
     figure, grid = canvas(2, 2, height=5.8)
     kept = np.isfinite(z)
@@ -103,12 +100,11 @@ def diagnostics(X: ArrayLike, y: ArrayLike) -> Figure:
         ("Scale–location", fitted, f"√|{scaled}|", y_hat, np.sqrt(abs(z)), abs(z)),
         ("Residuals against leverage", "leverage", scaled, h, z, cook),
     ]
-    for axes, (title, xlabel, ylabel, across, up, size) in zip(grid.flat, panels, strict=True):
+    for axes, (title, xlabel, ylabel, across, up, _) in zip(grid.flat, panels, strict=True):
         axes.set(title=title, xlabel=xlabel, ylabel=ylabel)
         axes.margins(0.1)
         axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
         _cloud(axes, across, up)
-        _name_largest(axes, across, up, size, rows)
         if xlabel == fitted:
             _trend(axes, across, up)
         _thousands(axes, across, up)
@@ -118,7 +114,11 @@ def diagnostics(X: ArrayLike, y: ArrayLike) -> Figure:
     for axes in (residuals, influence):
         axes.axhline(0, color=GUIDE, linewidth=1.2, zorder=1)
     draw_cook_contours(influence, np.shape(X)[1])
-    influence.set_xlabel("leverage (Cook's D: dashed 0.5, dotted 1)")
+
+    ConstrainedLayoutEngine().execute(figure)  # the labels need to know where everything lies
+    figure.set_layout_engine("none")
+    for axes, (*_, across, up, size) in zip(grid.flat, panels, strict=True):
+        label_points(axes, [(rows[i], across[i], up[i]) for i in np.argsort(-size)[:3]])
     return figure
 
 
@@ -210,6 +210,9 @@ def mystery_residuals() -> Figure:
         fitted.set_ylabel(f"residual of $\\bf {name}$")
     for axes, label in zip(grid[-1], ("fitted value", "row", "normal quantile"), strict=True):
         axes.set_xlabel(label)
+    titles = ("Against fitted values", "In row order", "Normal Q–Q")
+    for axes, title in zip(grid[0], titles, strict=True):
+        axes.set_title(title)
     return figure
 
 

@@ -5,12 +5,15 @@ import re
 import numpy as np
 import pytest
 import statsmodels.api as sm
-from scipy import stats
+import statsmodels.formula.api as smf
+from matplotlib.text import Text
+from scipy import signal, stats
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 
 from autograder.specs import inputs
 from helpers import datasets, explore, plots, regression
 from helpers.plots.assumptions import mystery_data
+from helpers.plots.style import course_style, render
 
 
 def numbers(caption):
@@ -53,6 +56,29 @@ def test_a_row_with_leverage_one_is_left_out_of_the_plots():
     figure = plots.diagnostics.__wrapped__(X, rows["y"])
     assert figure.get_supxlabel().endswith("not shown: 1.")
     assert {int(label.get_text()) for label in figure.axes[0].texts} < set(rows.index)
+
+
+def test_labels_cover_nothing_and_only_curves_in_view_are_named():
+    crime, cars = datasets.us_crime(), datasets.cars().set_axis(range(1000, 1392))
+    ames = datasets.ames()[1400:2200]
+    for x, y, curves in (
+        (crime["police_1960"], crime["crime_rate"], "dashed 0.5)"),
+        (ames["living_area_sqft"], ames["sale_price_usd"], "dashed 0.5, dotted 1"),
+        (np.log(cars["horsepower"]), np.log(cars["mpg"]), "all below 0.5"),
+    ):
+        with course_style():
+            figure = plots.diagnostics.__wrapped__(regression.add_intercept(x), y)
+            render(figure)
+        assert curves in figure.axes[-1].get_xlabel()
+        for axes in figure.axes:
+            assert {int(label.get_text()) for label in axes.texts} < set(y.index)
+            boxes = [Text.get_window_extent(label) for label in axes.texts]
+            assert [box.count_overlaps(boxes) for box in boxes] == [1, 1, 1]
+            for line in axes.lines:
+                ink = line.get_transform().transform(line.get_xydata())
+                if line.get_linestyle() != "None":
+                    ink = np.linspace(ink[:-1], ink[1:], 100).reshape(-1, 2)
+                assert not any(box.padded(4).count_contains(ink) for box in boxes)
 
 
 def test_degenerate_input():
@@ -113,6 +139,32 @@ def test_the_rules_of_thumb_under_sound_errors():
     assert np.mean(stats.kstest(stats.zscore(e, axis=1), "norm", axis=1).pvalue < 0.05) < 0.005
 
 
+def test_hac_is_an_improvement_and_no_cure():
+    """On the CO₂ design, with errors whose neighbours are as alike as its residuals are."""
+    co2 = datasets.co2().eval("t = decimal_year - 1980")
+    fit = smf.ols("co2_ppm ~ t + I(t**2) + C(month)", co2).fit()
+    X, j, rho = fit.model.exog, fit.model.exog_names.index("t"), fit.resid.autocorr()
+    noise = np.random.default_rng(0).normal(size=(100, 200 + len(X)))
+    samples = signal.lfilter([np.sqrt(1 - rho**2)], [1, -rho], noise)[:, 200:]
+    rows, weights = np.arange(len(X)), np.linalg.pinv(X)[j]
+    truth = np.sqrt(weights @ rho ** abs(rows - rows[:, None]) @ weights)
+    fits = [sm.OLS(y, X).fit() for y in samples]
+    usual = np.array([fit.bse[j] for fit in fits])
+    hac = np.array([fit.get_robustcov_results("HAC", maxlags=36).bse[j] for fit in fits])
+    assert 2 * usual.mean() < hac.mean() < 0.85 * truth
+    assert np.mean(hac < truth) > 0.8
+
+
+def test_row_order_confounds_the_slope_of_the_cars():
+    """The table has no model year, so a row's place stands in for it."""
+    cars = datasets.cars().assign(place=lambda table: np.arange(len(table)))
+    alone = smf.ols("np.log(mpg) ~ np.log(horsepower)", cars).fit()
+    both = smf.ols("np.log(mpg) ~ np.log(horsepower) + place", cars).fit()
+    assert cars["place"].corr(np.log(cars["horsepower"])) < -0.3
+    assert both.tvalues["place"] > 5
+    assert 0.7 < both.params.iloc[1] / alone.params.iloc[1] < 0.9
+
+
 def test_the_moving_point(quotes):
     update = explore.move_one_point.__wrapped__().update
     middle, level, far = (numbers(update(*place)) for place in ((5, 6), (20, 0), (20, 6)))
@@ -125,7 +177,7 @@ def test_the_moving_point(quotes):
 
 def test_collinear_slopes():
     scene = explore.collinear_features.__wrapped__()
-    (_, each, total), (_, each_after, total_after) = (numbers(scene.update(r)) for r in (0, 0.99))
+    (each, total), (each_after, total_after) = (numbers(scene.update(r)) for r in (0, 0.99))
     assert round(each_after / each) == 7 and total_after < total
     assert np.mean(np.min(scene.moving[1].get_data(), axis=0) < 0) > 0.2
 

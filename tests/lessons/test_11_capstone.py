@@ -95,6 +95,16 @@ def test_t_intervals_clear_the_bar(market, columns, log):
     assert market.judge_intervals(t_intervals(market.train, market.new, columns, log)).passed
 
 
+def test_a_pass_says_when_there_is_room_left(market):
+    tables = market.train, market.new
+    assert "room left" in market.judge_prices(linear(*tables, FEW)).message
+    assert "room left" in market.judge_intervals(t_intervals(*tables, FEW)).message
+    assert "That passes" not in market.judge_prices(regression.price_houses(*tables)).message
+    assert "That passes" not in market.judge_intervals(regression.price_intervals(*tables)).message
+    verdict = market.judge_intervals(spec.from_ratios((0.025, 0.975), np.multiply)(*tables))
+    assert verdict.passed and "well above 90%" in verdict.message
+
+
 def test_looking_prices_up_fails(market):
     found = looked_up(market.new)
     assert market.judge_prices(found) == spec.OTHER_MARKET
