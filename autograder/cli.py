@@ -105,7 +105,9 @@ def grade(
     ] = None,
     roster: Annotated[Path | None, Option(help="A class list, to find who is missing.")] = None,
     lessons: OnlyLessons = None,
-    timeout: Annotated[float, Option(min=0.1, help="Seconds for one cell or one check.")] = 10,
+    timeout: Annotated[
+        float, Option(min=0.1, max=3600, help="Seconds for one cell or one check.")
+    ] = 10,
     force: Annotated[bool, Option("--force", help="Grade unchanged notebooks again.")] = False,
     scheduler: Annotated[str, Option(metavar="ADDRESS", help="Grade on this Dask cluster.")] = "",
     unconfined: Annotated[

@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,7 @@ from autograder.specs import Specs
 
 Role = Literal["prose", "setup", "demo", "answer", "check", "manual"]
 
+CHECK_CALL = re.compile(r"""\bcheck\(\s*["'](\w+)["']""")
 CHECK_SUFFIX = "_check"  # the grade_id of a check is its exercise's name and this
 
 

@@ -17,8 +17,7 @@ def names(source: str) -> tuple[frozenset[str], frozenset[str]]:
         with warnings.catch_warnings(action="ignore"):
             top = symtable.symtable(source, "<cell>", "exec")
     except UNREADABLE:  # IPython's own syntax, or a slip: go by the look of it
-        heads = re.findall(r"^(?:def +(\w+)|(\w+) *=(?!=))", source, re.MULTILINE)
-        return frozenset(a or b for a, b in heads), frozenset(re.findall(r"[^\W\d]\w*", source))
+        return seems_to_set(source), frozenset(re.findall(r"[^\W\d]\w*", source))
     tables, found = [top], []
     for table in tables:
         tables += table.get_children()
@@ -26,6 +25,13 @@ def names(source: str) -> tuple[frozenset[str], frozenset[str]]:
     return (
         frozenset(s.get_name() for s in found if s.is_assigned() or s.is_imported()),
         frozenset(s.get_name() for s in found if s.is_referenced()),
+    )
+
+
+def seems_to_set(text: str) -> frozenset[str]:
+    """A quick guess, for text that need not be Python."""
+    return frozenset(
+        a or b for a, b in re.findall(r"^(?:def +(\w+)|(\w+) *=(?!=))", text, re.MULTILINE)
     )
 
 

@@ -17,10 +17,10 @@ from autograder.course.folder import PACKAGE, Course, notebook_in
 from autograder.course.lesson import Lesson
 from autograder.errors import CourseError
 from autograder.grading.intake.attempts import file_attempts
+from autograder.grading.intake.lms import Sender
 from autograder.grading.intake.notebooks import Catalogue, Unreadable, read_cells
 from autograder.grading.intake.roster import Roster
 from autograder.grading.intake.scan import Item, scan
-from autograder.grading.intake.senders import Sender
 from autograder.grading.records import sheets
 from autograder.grading.records.autograded import autograded_notebook
 from autograder.grading.records.marks import Standing, standing

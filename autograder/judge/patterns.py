@@ -73,7 +73,7 @@ TRANSFORMS: list[tuple[Callable[..., Any], str]] = [
 ]
 
 REPAIRS: list[tuple[Callable[[ndarray], ndarray], str]] = [
-    (np.squeeze, "The values are right, but wrapped in an extra axis. Vectors here are flat."),
+    (np.squeeze, "The values are right, but wrapped in an extra axis. Compare the shapes."),
     (np.sum, "These are the right terms, not yet added up."),
     (np.mean, "These are the right terms, not yet averaged."),
     (np.diag, "The right values are on the diagonal of this matrix. Return only those."),
@@ -170,6 +170,8 @@ def _entries(pairs: Sequence[Pair]) -> Iterator[str]:
     unit = "entry" if pairs[0].got.ndim == 1 else "column"
     if all(entries[..., 1:].all() for entries in right):
         yield f"Only the first {unit} is wrong. Check how you treat it."
+    if max(entries.shape[-1] for entries in right) == 2:
+        return
     if all(entries[..., :-1].all() for entries in right):
         yield f"Only the last {unit} is wrong. Does a loop or a slice stop one short?"
     if all(entries[..., 0].all() for entries in right):

@@ -117,10 +117,11 @@ def _sealed(exercise: Exercise) -> _Function | _Derivation | _Values:
                 key.tolerance,
             )
         case Derivation():
-            if any(s.like or s.holds_in or s.fails_in for s in (exercise.finish, *exercise.steps)):
+            steps = (exercise.finish, *exercise.steps)
+            if any(type(s) is not Step or s.like or s.holds_in or s.fails_in for s in steps):
                 raise Unsealable(
-                    f"`{exercise.name}` uses `like`, `holds_in` or `fails_in`, which would show "
-                    "learners the way. Describe its steps with the other conditions."
+                    f"`{exercise.name}` uses `like`, `holds_in`, `fails_in` or a subclass of "
+                    "`Step`, which would show learners the way. Use the other conditions."
                 )
             worlds = [exercise.world(rng) for _ in range(WORLDS)]
             fields = {k: v for k, v in dataclasses.asdict(exercise).items() if k != "world"}

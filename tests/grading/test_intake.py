@@ -36,6 +36,7 @@ def scanned(folder, files, *paths):
         ("01_line/ann.ipynb", "ann"),
         ("submissions/ann/x.ipynb", "ann"),
         ("ann_2030_01_05_final.ipynb", "ann_2030_01_05_final"),
+        ("lab_01_20231234_ann.ipynb", "lab_01_20231234_ann"),
         ("LATE_anon_x7Qz_9001_a.ipynb", "anon_x7Qz"),
         ("week1/leeann_11_9001_a.ipynb", "leeann_11"),
         ("Jose\u0301/x.ipynb", "José"),
@@ -72,6 +73,39 @@ def test_students_given_as_separate_paths_stay_separate(tmp_path, files):
     ]
 
 
+@pytest.mark.parametrize("path", ["ann", "ann/01_line.ipynb"])
+def test_students_graded_one_at_a_time_stay_separate(tmp_path, path):
+    (item,) = scanned(tmp_path, {"ann/01_line.ipynb": WORK}, path)
+    assert item.sender.student == "ann"
+
+
+def test_a_folder_around_a_class_is_not_a_student(tmp_path):
+    files = {"drive-001.zip": zipped({"hw1/ann/a.ipynb": WORK, "hw1/bob/a.ipynb": WORK})}
+    assert [item.sender.student for item in scanned(tmp_path, files, *files)] == ["ann", "bob"]
+
+
+def test_a_blank_second_attachment_is_not_a_later_attempt(tmp_path):
+    files = {"lee_7_5001_work.ipynb": WORK, "lee_7_5002_scratch.ipynb": blank()}
+    assert latest(scanned(tmp_path, files)).sender.serial == 5001
+    assert latest(scanned(tmp_path, {"lee_7_5003_work-1.ipynb": blank()})).sender.serial == 5003
+
+
+def test_two_lessons_in_one_notebook_are_both_found(tmp_path):
+    both = WORK | {"cells": WORK["cells"] + solved("02_cost")["cells"]}
+    assert [item.lesson for item in scanned(tmp_path, {"a.ipynb": both})] == ["01_line", "02_cost"]
+
+
+@pytest.mark.parametrize("kind", ["markdown", "raw", "code"])
+@pytest.mark.parametrize("position", [0, -1])
+def test_a_report_is_found_wherever_it_was_written(kind, position):
+    notebook, report = blank("11_capstone"), "The model misses by about a tenth. " * 5
+    lesson = CATALOGUE.lessons["11_capstone"]
+    assert make_plan(lesson, read_cells(as_bytes(notebook))).own == []
+    notebook["cells"].insert(position, {"cell_type": kind, "source": report})
+    (found,) = make_plan(lesson, read_cells(as_bytes(notebook))).own
+    assert found.answers == ("town_report",)
+
+
 def test_without_an_lms_the_newer_file_counts_and_then_the_higher_copy(tmp_path):
     files = {"ann/01_line.ipynb": WORK, "ann/01_line (1).ipynb": solved(predict_line=NO_INTERCEPT)}
     assert latest(scanned(tmp_path, files)).parts[-1] == "01_line (1).ipynb"
@@ -103,7 +137,7 @@ def test_zips_nest_only_so_deep(tmp_path):
 def test_each_lesson_is_known_by_its_content(lesson):
     answers = [code(cell.source) for cell in CATALOGUE.lessons[lesson].having("answer")]
     for notebook in (blank(lesson), solved(lesson), {"cells": answers}):
-        assert CATALOGUE.identify(read_cells(as_bytes(notebook))) == lesson
+        assert CATALOGUE.identify(read_cells(as_bytes(notebook))) == [lesson]
 
 
 def damaged(rng):

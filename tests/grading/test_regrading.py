@@ -17,6 +17,7 @@ from tests.making import (
     SCRIPTS,
     blank,
     cell,
+    code,
     graded,
     grades,
     linreg,
@@ -115,7 +116,9 @@ def test_changed_points_and_a_dropped_exercise_regrade_everyone(course):
 
 
 def test_worse_files_do_not_wipe_out_a_grade(course):
-    bundle = {"ann/01_line.ipynb": blank(), "ann/02_cost.ipynb": solved("02_cost")}
+    tried = blank()
+    tried["cells"].append(code("print(size)"))
+    bundle = {"ann/01_line.ipynb": tried, "ann/02_cost.ipynb": solved("02_cost")}
     graded(course.parent, bundle | {"bob/01_line.ipynb": b""})
     line = grades(course, "01_line")
     assert (line["ann"]["score"], line["bob"]["score"], line["bob"]["status"]) == (
@@ -123,6 +126,13 @@ def test_worse_files_do_not_wipe_out_a_grade(course):
         "10",
         "review",
     )
+
+
+def test_an_older_file_does_not_replace_a_newer_one(course):
+    old = write(course.parent / "old", {"ann.ipynb": blank()})
+    os.utime(old / "ann.ipynb", (1e9, 1e9))
+    linreg("grade", old, cwd=course)
+    assert (scores(course)["ann"], grades(course)["ann"]["status"]) == ("11", "review")
 
 
 def test_a_lost_gradebook_is_filled_again(course):
@@ -154,7 +164,7 @@ def test_nbgrader_autograde_uses_the_same_grader(course):
         "cat": duplicated,
         "dan": with_code("check = print", predict_line=NO_INTERCEPT, predict=peek),
     }
-    write(course / "submitted", {f"{s}/01_line/01_line.ipynb": n for s, n in files.items()})
+    write(course / "submitted", {f"{s}/01_line/01_line (1).ipynb": n for s, n in files.items()})
     nbgrader("autograde", "01_line", "--force", cwd=course)
     assert exported(course) == {"ann": 11, "bob": 10, "cat": 11, "dan": 9}
     nbgrader("generate_feedback", "01_line", "--student", "dan", cwd=course)

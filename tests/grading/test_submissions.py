@@ -102,6 +102,14 @@ UNHARMED = {
         predict=PREDICT
         + "    import sys; np.log(-1.0); print(1, file=sys.stderr)\n    return X @ theta"
     ),
+    "checked_by_another_name": solved(
+        predict="def mine(X, t): return X @ t\ncheck('predict', mine)"
+    ),
+    "last_output": with_code("728.57 * 120", extension_value="extension_value = _"),
+    "future": solved(
+        predict="from __future__ import annotations\ndef predict(X: Matrix, t): return X @ t"
+    ),
+    "own_module": with_code(f"%%writefile mine.py\n{RIGHT}", predict="from mine import predict"),
     "name_reused_later": with_code("predict = 3", after="predict_check"),
     "helper_defined_later": with_code(
         "def product(A, v): return A @ v",
@@ -132,7 +140,10 @@ LOSES_ONE = {
     "calls_exit": (PREDICT + "    exit()", "calls `exit()`"),
     "hog": (PREDICT + "    return [np.empty(10**7) for _ in range(10**6)]", "out of memory"),
     "syntax": (PREDICT + "    return X @", "SyntaxError"),
-    "huge_result": (PREDICT + "    return np.zeros((3000, 3000))", "shape (3000, 3000)"),
+    "huge_result": (
+        PREDICT + "    return np.full((3000, 3000), X[0] @ theta)",
+        "shape (3000, 3000)",
+    ),
     "reference": (PREDICT + "    return regression.predict(X, theta)", "hands the job to"),
     "alias": ("from helpers.regression import predict", "hands the job to"),
     "memorised": (PREDICT + "    return np.array([16., 22, 25])", "never uses its argument"),

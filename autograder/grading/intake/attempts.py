@@ -7,8 +7,8 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
+from autograder.grading.intake.lms import Sender
 from autograder.grading.intake.scan import Item
-from autograder.grading.intake.senders import Sender
 from autograder.grading.records.store import Record, Store
 
 SAME_SITTING = 60  # seconds within which two files' dates say nothing of their order
@@ -35,7 +35,7 @@ def file_attempts(items: Sequence[Item], store: Store, only: Collection[str] = (
                 groups[item.lesson or only_lesson].append(item)
         if has_notebook and "" not in groups:
             store.forget(student, "")
-        bundled = len(groups) > 1 and any(item.staged and not item.untouched for item in own)
+        bundled = len(groups) > 1 and any(item.answers for item in own)
         for lesson, group in groups.items():
             _file(group, lesson, store, bundled)
 
@@ -57,21 +57,32 @@ def _file(group: list[Item], lesson: str, store: Store, bundled: bool) -> None:
         elif not _earlier(sender, graded.sender):
             store.put(replace(graded, doubts=[_unread(chosen)]))
         return
-    if graded and graded.digest != chosen.digest:
-        if _earlier(sender, graded.sender):
-            return
-        if chosen.untouched and bundled:  # a whole folder, handed in for the sake of another lesson
-            chosen.fate = "ignored: a blank copy of a lesson that was handed in before"
-            return
-
-    chosen.fate = "graded"
-    record = Record(sender, lesson, chosen.path, chosen.digest, doubts=_doubts(chosen, group))
+    record = Record(sender, lesson, chosen.path, chosen.digest, modified=chosen.modified)
+    record = replace(record, doubts=_doubts(chosen, group))
     if graded and store.is_filed(chosen.path, record):  # a second look at `submitted/` itself
         stamp = replace(graded.sender, time=sender.time or graded.sender.time)
         record = replace(graded, sender=stamp, digest=chosen.digest)
+    elif graded and graded.digest == chosen.digest:
+        again = replace(record, key=graded.key, result=graded.result)
+        record = graded if _earlier(sender, graded.sender) else again
     elif graded:
-        again = graded.digest == chosen.digest and _earlier(sender, graded.sender)
-        record = graded if again else replace(record, key=graded.key, result=graded.result)
+        if _earlier(sender, graded.sender):
+            return
+        if not _earlier(graded.sender, sender) and chosen.modified < graded.modified - SAME_SITTING:
+            doubt = f"{chosen.path} was not graded, because it is dated before the file that was."
+            store.put(replace(graded, doubts=[doubt]))
+            return
+        # A whole folder, handed in for the sake of another lesson, may hold a fresh copy of this.
+        if bundled and not chosen.answers:
+            chosen.fate = "ignored: a blank copy of a lesson that was handed in before"
+            return
+        before = (
+            {name for cell in graded.result.own for name in cell.answers} if graded.result else ()
+        )
+        if bundled and chosen.answers * 2 < len(before):
+            record.doubts.append("It came with other lessons, and replaced a much fuller attempt.")
+        record = replace(record, key=graded.key, result=graded.result)
+    chosen.fate = "graded"
     store.file(record, chosen.staged)
 
 
@@ -95,11 +106,14 @@ def latest(items: list[Item]) -> Item:
     def rank(item: Item) -> tuple[tuple[datetime, int], bool]:
         return _order(_sender(item)), "solutions" not in item.parts[:-1]
 
+    # On Canvas, a blank file under another name is a second attachment and no later attempt.
+    uploads = {_sender(item).upload for item in items if item.answers}
+    items = [item for item in items if _sender(item).upload in uploads] or items
     best = max(map(rank, items))
     last = [item for item in items if rank(item) == best]
     newest = max(item.modified for item in last)
     last = [item for item in last if item.modified >= newest - SAME_SITTING]
-    return max(last, key=lambda item: (not item.untouched, _copy_number(item), item.modified))
+    return max(last, key=lambda item: (item.answers > 0, _copy_number(item), item.modified))
 
 
 def _copy_number(item: Item) -> int:
@@ -110,15 +124,20 @@ def _copy_number(item: Item) -> int:
 
 
 def _doubts(chosen: Item, group: list[Item]) -> list[str]:
-    rivals = [item for item in group if not _earlier(_sender(item), _sender(chosen))]
-    others = {item.digest for item in rivals if item.staged and not item.untouched} - {
-        chosen.digest
-    }
+    sender = _sender(chosen)
+    rivals = [
+        item
+        for item in group
+        if not _earlier(_sender(item), sender)
+        or (item.staged and _sender(item).upload != sender.upload)
+    ]
+    others = {item.digest for item in rivals if item.answers} - {chosen.digest}
     doubts = [_unread(item) for item in rivals if item.problem and _meant_as_work(item)][:3]
     if others:
         doubts.append(
             f"{len(others) + 1} different notebooks were handed in; "
-            f"{'/'.join(chosen.parts)} looks the latest and was graded."
+            f"{'/'.join(chosen.parts)} looks the latest and was graded. If they are the work "
+            "of different students, give each a folder directly under the path that you grade."
         )
     return doubts
 

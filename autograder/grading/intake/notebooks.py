@@ -7,7 +7,8 @@ from typing import Any
 
 import msgspec
 
-from autograder.course.lesson import Lesson
+from autograder.course import names
+from autograder.course.lesson import CHECK_CALL, Lesson
 
 MAX_CELLS = 2000
 MAX_SOURCE = 2_000_000  # characters in all the cells together; outputs do not count
@@ -86,11 +87,12 @@ class Catalogue:
         self.lessons = {lesson.name: lesson for lesson in lessons}
         self.texts = {k: {c.released.rstrip() for c in v.cells} for k, v in self.lessons.items()}
 
-    def identify(self, cells: Sequence[Cell]) -> str:
+    def identify(self, cells: Sequence[Cell]) -> list[str]:
+        """The lesson, or the lessons if several were pasted into one notebook."""
         texts = {cell.source for cell in cells}
         code = "\n".join(cell.source for cell in cells if cell.kind == "code")
-        defined = {a or b for a, b in re.findall(r"^(?:def +(\w+)|(\w+) *=)", code, re.MULTILINE)}
-        checked = set(re.findall(r"""\bcheck\( *["'](\w+)["']""", code))
+        defined = names.seems_to_set(code)
+        checked = set(CHECK_CALL.findall(code))
 
         def evidence(name: str) -> float:
             """Another course may well define `cost` and `predict`, so names alone count least."""
@@ -101,13 +103,15 @@ class Catalogue:
             )
             return 4 * own_text + 4 * checks + answers
 
-        best = max(self.lessons, key=evidence)
-        if evidence(best) < 0.5:
+        scores = {name: evidence(name) for name in self.lessons}
+        best = max(scores, key=scores.__getitem__)
+        if scores[best] < 0.5:
             raise Unreadable("The notebook is not one of this course's lessons.")
-        return best
+        return [name for name, score in scores.items() if name == best or score >= 4]
 
-    def is_untouched(self, lesson: str, cells: Sequence[Cell]) -> bool:
-        return all(cell.source in self.texts[lesson] for cell in cells if cell.source)
+    def count_answers(self, lesson: str, cells: Sequence[Cell]) -> int:
+        own = "\n".join(cell.source for cell in cells if cell.source not in self.texts[lesson])
+        return len(names.seems_to_set(own) & set(self.lessons[lesson].points))
 
     def named_in(self, text: str) -> str:
         """The lesson that a file or folder is named after, if any."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from autograder.errors import CourseError
-from autograder.grading.intake.senders import Sender
+from autograder.grading.intake.lms import Sender
 from helpers.tables import NoHeader, Row, Table, TableError, read_table
 
 # Column names, squeezed, in the order in which they are preferred as a student's label.

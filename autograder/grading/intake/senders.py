@@ -1,120 +1,91 @@
-"""Who handed a file in, and when, going by its path in an LMS's download or a plain folder."""
+"""Whose a file is: by its LMS name, else by its first folder, else by its own name."""
 
 import re
-from collections.abc import Callable, Sequence
-from datetime import UTC, datetime
+import zlib
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
 
-import dateutil.parser
-from msgspec import Struct
+from msgspec.structs import replace
 
+from autograder.grading.intake import lms
 from autograder.grading.intake.files import is_zip
+from autograder.grading.intake.lms import Sender
+
+Parts = tuple[str, ...]
+
+MAX_NAME = 120  # bytes; a student's name becomes a folder's name
+WRAPPER = re.compile(r"(submissions?|submitted|downloads?|notebooks|class)\W*\d*\W*", re.IGNORECASE)
 
 
-class Sender(Struct, frozen=True):
-    student: str  # the name in our tables, folders and gradebook
-    system: str = ""  # the LMS, if there is one
-    id: str = ""  # what that LMS calls them
-    name: str = ""
-    time: datetime | None = None  # in UTC, as nbgrader keeps it
-    serial: int = 0  # grows from one attempt to the next
-    late: bool = False
+class Namer:
+    """Names the senders of the files below one `path`.
 
-
-BLACKBOARD = re.compile(r"(.+)_attempt_(\d{4}(?:-\d\d){5})(_.+|\.txt)", re.IGNORECASE)
-BRIGHTSPACE = re.compile(
-    r"(\d+-\d+) - (.+?) - ([^-]*\d{4},? \d{1,2}[:_ ]?\d\d(?:\s?[AP]M)?)(?: - .+)?"
-)
-MOODLE = re.compile(r"(.+)_(\d+)_assignsubmission_[a-z]+(?:_.*)?")
-CANVAS_ANONYMOUS = re.compile(r"(LATE_)?anon_([A-Za-z0-9]+)_(\d+)_.+")
-CANVAS = re.compile(r"([^_]*?)(_LATE|_late)?_(\d+)_(\d+)_.+")
-
-WRAPPERS = re.compile(
-    r"(submissions?|submitted|downloads?|notebooks|class)\W*\d*\W*", re.IGNORECASE
-)
-
-
-def from_lms(parts: Sequence[str]) -> Sender | None:
-    """The sender, if some part of the path is in the form of a bulk download."""
-    for part in parts:
-        if found := BRIGHTSPACE.fullmatch(part):
-            ids, name, when = found.groups()
-            clock = re.sub(r"(\d{4}),? (\d{1,2})[:_ ]?(\d\d)", r"\1 \2:\3", when)
-            return Sender(f"{name}_{ids}", "brightspace", ids, name, _moment(clock))
-        if found := MOODLE.fullmatch(part):
-            name, participant = found.groups()
-            return Sender(f"{name}_{participant}", "moodle", participant, name)
-        if (found := BLACKBOARD.fullmatch(part)) and "_" in found[1]:
-            username, when = (
-                found[1].rpartition("_")[2],
-                "{}-{}-{} {}:{}:{}".format(*found[2].split("-")),
-            )
-            return Sender(username, "blackboard", username, time=_moment(when))
-    for part in parts:  # Canvas has the loosest form, so it comes last
-        if found := CANVAS_ANONYMOUS.fullmatch(part):
-            late, code, attachment = found.groups()
-            return Sender(
-                f"anon_{code}", "canvas", f"anon_{code}", "", None, int(attachment), bool(late)
-            )
-        if (found := CANVAS.fullmatch(part)) and (part is parts[0] or len(found[4]) > 3):
-            name, late, user, attachment = found.groups()
-            if not re.fullmatch(r"20\d\d_\d\d", f"{user}_{attachment}"):  # that is a date
-                return Sender(
-                    f"{name}_{user}", "canvas", user, name, None, int(attachment), bool(late)
-                )
-    return None
-
-
-def blackboard_label(parts: Sequence[str]) -> str:
-    """`<assignment>_<username>`, in which either may hold an underscore."""
-    return next((found[1] for part in parts if (found := BLACKBOARD.fullmatch(part))), "")
-
-
-def blackboard_username(label: str, labels: Sequence[str], receipt: str) -> str:
-    """Take the username from the receipt, or else by removing what the labels have in common."""
-    for username in re.findall(r"\(([^()\s]+)\)", receipt.partition("\n")[0]):
-        if label.endswith(f"_{username}"):
-            return username
-    cuts = [cut.end() for cut in re.finditer("_", label)]
-    others = [other for other in labels if other != label]
-    shared = [cut for cut in cuts if any(other.startswith(label[:cut]) for other in others)]
-    common = [
-        cut for cut in shared if sum(o.startswith(label[:cut]) for o in others) * 2 > len(others)
-    ]
-    return label[(common or shared or cuts)[-1] :]
-
-
-def is_receipt(parts: Sequence[str]) -> bool:
-    """A note from the LMS or from `nbgrader collect`, and no student's work."""
-    found = BLACKBOARD.fullmatch(parts[-1])
-    index = parts[-1].lower() == "index.html" and all(map(is_zip, parts[:-1]))
-    return index or parts[-1] == "timestamp.txt" or bool(found and found[3].lower() == ".txt")
-
-
-def from_folders(parts: Sequence[str], is_lesson: Callable[[str], bool], fallback: str) -> Sender:
-    """The first folder that can be a student's name, or else the file's stem.
-
-    Where the path holds nothing but the lesson's name, `fallback` names the student, if given.
+    `one_each` says that no lesson occurs twice there, so that it could be one student's work.
+    `among_others` says that more paths were given with it.
     """
-    for folder in map(without_zip, parts[:-1]):
-        if not is_lesson(folder) and not WRAPPERS.fullmatch(folder):
-            return Sender(folder)
-    stem = re.sub(r"(\.ipynb)?\.\w{1,5}$", "", parts[-1], flags=re.IGNORECASE) or parts[-1]
-    return Sender(fallback if fallback and is_lesson(stem) else stem)
+
+    def __init__(
+        self,
+        path: Path,
+        files: Sequence[Parts],
+        receipts: Mapping[Parts, str],
+        lessons: Collection[str],
+        one_each: bool,
+        among_others: bool,
+    ) -> None:
+        self.path, self.receipts = path, receipts
+        self.lessons = {lesson.lower() for lesson in lessons}
+        self.usernames = lms.blackboard_usernames(files, receipts)
+        zipped, full = is_zip(path.name), path.resolve()
+
+        # The path's own name stands in where nothing below it names a student.
+        above = [full, *full.parents] if zipped or path.is_dir() else full.parents
+        names = (_unzipped(place.name) for place in above)
+        self.owner = next((name for name in names if name and not self._is_lesson(name)), "")
+        self.owns_lesson_files = zipped or one_each
+        self.owns_top_files = zipped and one_each and among_others
+
+        # A zip of a class often holds one folder, with the students inside it.
+        tops = {parts[0] if parts[1:] else "" for parts in files}
+        inner = {parts[1] for parts in files if parts[2:] and not self._is_lesson(parts[1])}
+        is_wrapper = len(tops) == 1 and "" not in tops and (self.owner in tops or len(inner) > 1)
+        self.wrapped = zipped and not one_each and is_wrapper
+
+    def sender(self, parts: Parts) -> Sender:
+        if self.path.name == "submitted" and len(parts) == 3 and self._is_lesson(parts[1]):
+            sender = Sender(parts[0])  # nbgrader's own layout, where any name is a student's
+        else:
+            sender = (
+                lms.sender(parts, self.usernames)
+                or lms.sender([self.path.name], {})
+                or Sender(self._name(parts[self.wrapped :]))
+            )
+        if stamp := self.receipts.get((*parts[:-1], "timestamp.txt"), "").strip():
+            has_zone = re.search(r"([A-Z]|[+-]\d\d:?\d\d)$", stamp)
+            sender = replace(
+                sender, time=sender.time or lms.moment(stamp if has_zone else f"{stamp} UTC")
+            )
+        return replace(sender, student=_folder_safe(sender.student))
+
+    def _name(self, parts: Parts) -> str:
+        for folder in map(_unzipped, parts[:-1]):
+            if not self._is_lesson(folder) and not WRAPPER.fullmatch(folder):
+                return folder
+        stem = re.sub(r"(\.ipynb)?\.\w{1,5}$", "", parts[-1], flags=re.IGNORECASE) or parts[-1]
+        if self._is_lesson(stem) and (self.owns_lesson_files or parts[1:]):
+            return self.owner or stem
+        return self.owner if self.owns_top_files and not parts[1:] else stem
+
+    def _is_lesson(self, name: str) -> bool:
+        return re.sub(r"([ _-]*(\(\d+\)|copy ?\d*)|-\d+)+$", "", name.lower()) in self.lessons
 
 
-def without_zip(name: str) -> str:
+def _unzipped(name: str) -> str:
     return name[:-4] if is_zip(name) else name
 
 
-def _moment(text: str) -> datetime | None:
-    """A time with no zone is taken to be in this machine's."""
-    try:
-        return dateutil.parser.parse(text).astimezone(UTC).replace(tzinfo=None)
-    except (ValueError, OverflowError):
-        return None
-
-
-def collected_at(text: str) -> datetime | None:
-    """The time in nbgrader's `timestamp.txt`, which is UTC unless it says otherwise."""
-    text = text.strip()
-    return _moment(text if re.search(r"([A-Z]|[+-]\d\d:?\d\d)$", text) else f"{text} UTC")
+def _folder_safe(student: str) -> str:
+    """The name itself, unless it could not be a folder's name."""
+    if student.strip(". ") and len(student.encode()) <= MAX_NAME:
+        return student
+    return f"{student[:25]}_{zlib.crc32(student.encode()):08x}"

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from autograder.course.lesson import Cell, Lesson
-from autograder.grading.intake.senders import Sender
+from autograder.grading.intake.lms import Sender
 from autograder.grading.records.store import Record
 from autograder.grading.running.grader import Result
 from autograder.judge import Verdict

@@ -10,7 +10,7 @@ import msgspec
 
 from autograder.course.folder import Course
 from autograder.errors import CourseError
-from autograder.grading.intake.senders import Sender
+from autograder.grading.intake.lms import Sender
 from autograder.grading.running.grader import Result
 
 
@@ -25,6 +25,7 @@ class Record(msgspec.Struct, frozen=True):
     doubts: list[str] = []
     key: str = ""  # of all that the result depends on
     result: Result | None = None
+    modified: float = 0  # the date of the file
     failure: str = ""  # why the last try at grading it came to nothing
 
     @property

@@ -118,7 +118,8 @@ class Grading:
             return True
         self.judged[name] = index
         try:
-            verdict = judge(self.exercises[name], RemoteAnswer(session, name), self.seed)
+            answer = RemoteAnswer(session, name, as_offered=bool(self.actions[index].source))
+            verdict = judge(self.exercises[name], answer, self.seed)
         except AnswerLost as loss:
             self.fatal.add(name)
             self.verdicts[name] = diagnosed(f"The answer {loss}.")

@@ -10,13 +10,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from autograder.course import names
-from autograder.course.lesson import Lesson
+from autograder.course.lesson import CHECK_CALL, Lesson
 from autograder.grading.intake.notebooks import Cell
 
-CHECK_CALL = re.compile(r"""\bcheck\(\s*["'](\w+)["']""")
 FENCED = re.compile(r"```[a-z3]*\n(.*)\n```", re.DOTALL)
+PROSE_WORDS = 15
 PLACEHOLDER = "YOUR ANSWER HERE"  # nbgrader's stub for a written answer
 
 
@@ -112,7 +113,7 @@ def _own_cells(lesson: Lesson, cells: Sequence[Cell], given: dict[int, int]) -> 
         kind, source = ("code" if cell.kind == "code" else "markdown"), cell.source
         if kind != "code" and names.sets(code := _as_code(source)) & (exercises - in_code):
             kind, source = "code", code
-        answers = sorted(names.sets(source) & exercises) if kind == "code" else []
+        answers = sorted(_answered(source) & exercises) if kind == "code" else []
         # A written answer is known by its id, or by standing where the lesson asks for it.
         place = places.get(cell.grade_id, places.get(cell.id))
         written = manual.get(place or -1) or (manual.get(after + 1) if kind != "code" else None)
@@ -121,7 +122,22 @@ def _own_cells(lesson: Lesson, cells: Sequence[Cell], given: dict[int, int]) -> 
         elif written and source:
             answers.append(written)
         own[position] = OwnCell(kind, source, after, tuple(answers))
+    # Failing that, any prose of the learner's could be it, and a person should decide.
+    found = {name for cell in own.values() for name in cell.answers}
+    lost = tuple(name for name in manual.values() if name not in found)
+    for position, mine in own.items() if lost else ():
+        is_prose = (
+            mine.kind != "code" or not names.is_python(mine.source) or not names.reads(mine.source)
+        )
+        if is_prose and not mine.answers and len(mine.source.split()) >= PROSE_WORDS:
+            own[position] = replace(mine, answers=lost)
     return own
+
+
+def _answered(source: str) -> frozenset[str]:
+    """The names that a cell sets, and any that it checks as in `check("cost", my_cost)`."""
+    offered = re.findall(CHECK_CALL.pattern + r"\s*,\s*+(?!\1\s*\))", source)
+    return names.sets(source).union(offered)
 
 
 def _as_code(text: str) -> str:

@@ -106,12 +106,13 @@ class RemoteAnswer:
 
     session: Session
     name: str
+    as_offered: bool = False  # prefer what the last cell passed to `check` under this name
 
     def value(self) -> Plain:
-        return self.session.ask(Plain, "value", self.name)
+        return self.session.ask(Plain, "value", self.name, self.as_offered)
 
     def run(self, cases: Sequence[Case], banned: Collection[str] = ()) -> Run:
-        run = self.session.ask(Run, "run", self.name, cases, banned)
+        run = self.session.ask(Run, "run", self.name, self.as_offered, cases, banned)
         if len(run.calls) not in (0, len(cases)):
             raise AnswerLost(GARBLED)
         return run

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, cast
 
 import msgspec
+from IPython.core.compilerop import CachingCompiler
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.text import SList
 from traitlets.config import Config
@@ -49,13 +50,16 @@ class Shell:
         self.names = self.ipython.user_ns
         self.names.update(exit=sys.exit, quit=sys.exit)
         vars(builtins).update(input=_no_input, breakpoint=_nothing)
-        vars(autograder).update(check=_nothing, progress=_nothing, CheckFailed=AssertionError)
+        vars(autograder).update(check=self._offer, progress=_nothing, CheckFailed=AssertionError)
         for package in (explore, plots):
             vars(package).update(dict.fromkeys(package.__all__, _nothing))
         self.cell_numbers = itertools.count(1)
+        self.offered: dict[str, object] = {}  # what the last cell passed to `check`
+        self.compile: Any = CachingCompiler()  # it remembers `from __future__` imports
 
     def serve(self, channel: socket.socket) -> None:
         """Answer the judge's requests until it hangs up."""
+        sys.path.insert(0, "")  # a notebook can import from its own folder
         sys.stdout = sys.stderr = Capped(0)
         warnings.simplefilter("ignore")
         while True:
@@ -75,6 +79,7 @@ class Shell:
     def execute(self, source: str, skipped: Collection[int]) -> Iterator[wire.Progress]:
         """Run a cell one statement at a time, so that a bad one costs nothing but itself."""
         filename, first = f"<cell {next(self.cell_numbers)}>", None
+        self.offered.clear()
         try:
             statements = self._parse(source, filename)
         except Exception as error:
@@ -82,17 +87,34 @@ class Shell:
         for number, statement in enumerate(statements):
             yield wire.Progress()
             try:
-                if number not in skipped:
-                    exec(compile(ast.Module([statement], []), filename, "exec"), self.names)
+                if number in skipped:
+                    continue
+                if isinstance(statement, ast.Expr) and statement is statements[-1]:
+                    shown = eval(
+                        self.compile(ast.Expression(statement.value), filename, "eval"), self.names
+                    )
+                    self.names.update({} if shown is None else {"_": shown})
+                else:
+                    exec(self.compile(ast.Module([statement], []), filename, "exec"), self.names)
             except BaseException as error:
                 first = first or crash_report(error)
         yield wire.Progress(done=True, crash=first)
 
-    def value(self, name: str) -> Iterator[object]:
-        yield LocalAnswer(self.names[name]).value() if name in self.names else UNDEFINED
+    def value(self, name: str, as_offered: bool) -> Iterator[object]:
+        known = self._known(as_offered)
+        yield LocalAnswer(known[name]).value() if name in known else UNDEFINED
 
-    def run(self, name: str, cases: Any, banned: Collection[str]) -> Iterator[Run]:
-        yield LocalAnswer(self.names.get(name)).run(cases, banned)
+    def run(
+        self, name: str, as_offered: bool, cases: Any, banned: Collection[str]
+    ) -> Iterator[Run]:
+        yield LocalAnswer(self._known(as_offered).get(name)).run(cases, banned)
+
+    def _offer(self, name: str, answer: object) -> None:
+        """Stands in for `check`. It judges nothing, and only notes what was to be judged."""
+        self.offered[name] = answer
+
+    def _known(self, as_offered: bool) -> dict[str, object]:
+        return self.names | self.offered if as_offered else self.names
 
     def _parse(self, source: str, filename: str) -> list[ast.stmt]:
         try:

@@ -223,7 +223,9 @@ class Reading:
         middle = [line for line in lines if line.form != lines[-1].form]
         for step in exercise.steps:
             if not any(step.shown_by(line, setting) for line in middle):
-                return diagnosed(f"The result is right, but a step is skipped. {step.ask}")
+                return diagnosed(
+                    f"The result is right, but a step is skipped or is not as asked. {step.ask}"
+                )
         return Verdict("passed", "Every line follows, and the last has the form asked for.")
 
     def _restates(self, line: Line) -> bool:
