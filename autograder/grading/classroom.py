@@ -4,6 +4,7 @@ import contextlib
 import functools
 import hashlib
 import shutil
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -54,6 +55,8 @@ class Classroom:
 
     @functools.cached_property
     def book(self) -> "Book":
+        # nbgrader loads jsonschema, which spends over a second on this optional URL grammar.
+        sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
         from autograder.grading.records.gradebook import Book  # slow, so workers start first
 
         return Book(self.course)

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 # The bars, which the lesson states. The first two are shares of the living-area line's figure.
 MISS_BAR = 0.8
 WIDTH_BAR = 0.85
-COVERAGE = (0.82, 0.98)
+COVERAGE = (0.84, 0.98)
 
 # A pass beyond these gets a remark.
 GOOD_MISS = 0.57

@@ -145,7 +145,7 @@ def test_quoted_figures(quotes):
     quotes("2,930", len(SALES))
     quotes("1,000", spec.NEW_HOUSES)
     for figure, bar in zip(
-        ("80", "85", "82", "98"), (spec.MISS_BAR, spec.WIDTH_BAR, *spec.COVERAGE), strict=True
+        ("80", "85", "84", "98"), (spec.MISS_BAR, spec.WIDTH_BAR, *spec.COVERAGE), strict=True
     ):
         quotes(figure, 100 * bar)
     assert SALES["neighborhood"].value_counts().min() == 1
