@@ -88,6 +88,15 @@ EXERCISES: list[Exercise] = [
                 "Every price is compared with the first guess. `guesses[0]` is only one row.",
             ),
             Mistake(
+                lambda p, g: np.array([np.max(np.abs(p - g.ravel()))]),
+                "The value is right, but it is in an array. Return one number. Each row of a "
+                "column is itself an array, with one entry.",
+            ),
+            Mistake(
+                lambda p, g: np.max(np.abs(p - g.reshape(3))),
+                "This works for three houses only. The check uses other sizes too.",
+            ),
+            Mistake(
                 lambda p, g: np.max(p - g.ravel()),
                 "The shapes are mended, but the guesses that are too high no longer count.",
             ),

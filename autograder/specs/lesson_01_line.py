@@ -104,6 +104,16 @@ EXERCISES: list[Exercise] = [
                 "The square root in the denominator is missing, so the units do not cancel.",
             ),
             Mistake(
+                lambda x, y: S(x, y) / np.sqrt(S(x, x)) * np.sqrt(S(y, y)),
+                "One root divides and the other multiplies: Python reads `a / b * c` as `(a / b) "
+                "* c`. The denominator needs brackets.",
+            ),
+            Mistake(
+                lambda x, y: S(x, y) / np.sqrt(S(x, x)) * S(y, y),
+                "Only the first sum is under the root, and the second multiplies the result. "
+                "Check the brackets of the denominator.",
+            ),
+            Mistake(
                 lambda x, y: x @ y / np.sqrt((x @ x) * (y @ y)),
                 "x and y are not centred. Subtract each one's mean before multiplying.",
             ),
@@ -187,6 +197,11 @@ EXERCISES: list[Exercise] = [
                 "from the means.",
             ),
             Mistake(
+                lambda x, y: (y - S(x, y) / S(x, x) * x, S(x, y) / S(x, x)),
+                "The slope is right, but there is an intercept for every point. The line has one,"
+                " which comes from the means.",
+            ),
+            Mistake(
                 lambda x, y: (y.mean(), S(x, y) / S(x, x)),
                 "The slope is right. The mean of y is the line's height at the mean "
                 "of x, not at 0.",
@@ -221,6 +236,15 @@ EXERCISES: list[Exercise] = [
             Mistake(
                 lambda X: np.vstack([np.ones(X.shape[1]), X]),
                 "This adds a row of ones, which is a new house. Add a column.",
+            ),
+            Mistake(
+                lambda X: np.insert(X, 0, 1),
+                "The table is flattened, with a single 1 in front. `np.insert` does that unless "
+                "it is given an `axis`.",
+            ),
+            Mistake(
+                lambda X: X + 1,
+                "This adds 1 to every entry. With an array, `+` does arithmetic and does not join.",
             ),
             Mistake(
                 lambda X: np.column_stack([np.zeros(len(X)), X]),

@@ -29,16 +29,46 @@ X_BY_HAND = np.array([[1.0, 0], [1, 1], [1, 2]])
 YEARS_PER_COST = 1 / (1e9 * 365 * 24 * 3600)
 
 
+def good_and_bad_predictions(rng: Generator) -> Iterator[tuple[ndarray, ndarray]]:
+    """The last set is worse than the baseline on every draw, so its R² is negative."""
+    yield from inputs.predictions(rng)
+    y, y_hat = next(inputs.predictions(rng))
+    stretch = rng.uniform(1.5, 2.5) * y.std() / np.sqrt(regression.mse(y, y_hat))
+    yield y, y + stretch * (y_hat - y)
+
+
 def grids(rng: Generator) -> Iterator[tuple[ndarray, ndarray, ndarray, ndarray]]:
-    """Unsorted candidates, with the best pair first, last, and at two other places."""
-    places = ((0, 0), (-1, -1), (1, 3), (2, 1))
-    for k, ((x, y), (i, j)) in enumerate(zip(inputs.pairs(rng), places, strict=True)):
+    """Unsorted candidates, with the best pair first, last, and at three other places."""
+    places = ((0, 0), (-1, -1), (1, 3), (2, 1), (3, 2))
+    data = [*inputs.pairs(rng), in_dollars(rng)]
+    for k, ((x, y), (i, j)) in enumerate(zip(data, places, strict=True)):
         X = regression.add_intercept(x).astype(x.dtype)
         intercept, slope = regression.fit_line(x, y)
         intercepts = intercept + y.std() * rng.uniform(-2, 2, 3 + k)
         slopes = slope + y.std() / x.std() * rng.uniform(-1, 1, 8 - k)
         best = regression.grid_search(X, y, intercepts, slopes)
         yield X, y, placed(intercepts, best[0], i), placed(slopes, best[1], j)
+
+
+def in_dollars(rng: Generator) -> tuple[ndarray, ndarray]:
+    """Targets on the scale of house prices, where even the best line costs over ten billion."""
+    x, y = next(inputs.pairs(rng))
+    fitted = regression.predict_line(x, *regression.fit_line(x, y))
+    return x, y * 150_000 / np.std(y - fitted)
+
+
+def capped(start: Callable[[ndarray, ndarray], Any]) -> Mistake:
+    """A search whose lowest cost begins at a billion, and whose best pair begins at `start`."""
+
+    def search(X: ndarray, y: ndarray, intercepts: ndarray, slopes: ndarray) -> Any:
+        best = regression.grid_search(X, y, intercepts, slopes)
+        return best if regression.cost(X, y, np.array(best)) < 1e9 else start(intercepts, slopes)
+
+    return Mistake(
+        search,
+        "With prices in dollars, no pair beats the lowest cost that you start from. Costs can "
+        "run to many billions, so start from something that every cost beats.",
+    )
 
 
 def placed(values: ndarray, value: float, index: int) -> ndarray:
@@ -52,6 +82,11 @@ def pick(X: ndarray, y: ndarray, pairs: Iterable[Any], choose: Callable[..., Any
 def one_at_a_time(X: ndarray, y: ndarray, intercepts: ndarray, slopes: ndarray) -> Any:
     intercept, _ = pick(X, y, product(intercepts, slopes[:1]))
     return pick(X, y, product([intercept], slopes))
+
+
+def positions(X: ndarray, y: ndarray, intercepts: ndarray, slopes: ndarray) -> Any:
+    intercept, slope = regression.grid_search(X, y, intercepts, slopes)
+    return np.argmax(intercepts == intercept), np.argmax(slopes == slope)
 
 
 def squares(v: ndarray) -> float:
@@ -145,6 +180,15 @@ EXERCISES: list[Exercise] = [
                 "This averages the absolute residuals. The loss here is the square.",
             ),
             Mistake(
+                lambda y, y_hat: np.var(y - y_hat),
+                "This is the variance of the residuals. It subtracts their mean first, so "
+                "predictions that are all too high go unpunished.",
+            ),
+            Mistake(
+                lambda y, y_hat: np.mean(y - y_hat**2),
+                "Only the prediction is squared. The whole residual needs brackets.",
+            ),
+            Mistake(
                 lambda y, y_hat: np.linalg.norm(y - y_hat) / len(y),
                 "A norm is the root of the sum of squares. The MSE has no root.",
             ),
@@ -170,27 +214,27 @@ EXERCISES: list[Exercise] = [
         definitions={"S_yy": "sum((y - y_bar)**2)"},
         finish=CompletedSquare(
             "End with `c` written only once, and with no `y`: the squared deviations add up to "
-            "`S_yy`.",
+            "`Syy`.",
             lacks=["y"],
         ),
         steps=[
             MultipliedOut(
                 "Show the square multiplied out, as in a² + 2ab + b², with the whole of its "
-                "middle term still there."
+                "middle term still there, including the factor 2."
             )
         ],
         mistakes=[
             Mistake(
-                "S_yy + (y_bar - c)**2",
+                "Syy + (y_bar - c)**2",
                 "The last square is the same in every row, and is counted once. How many rows "
                 "are there?",
             ),
             Mistake(
-                "S_yy - n * (y_bar - c)**2",
+                "Syy - n * (y_bar - c)**2",
                 "One square is subtracted. When a bracket is multiplied out, both are added.",
             ),
             Mistake(
-                "S_yy + n * (y_bar + c)**2",
+                "Syy + n * (y_bar + c)**2",
                 "A sign in the split is wrong. Its two parts must add up to `y - c`.",
             ),
             Mistake(
@@ -206,7 +250,7 @@ EXERCISES: list[Exercise] = [
     Function(
         regression.r_squared,
         example=(Y, Y_HAT),
-        inputs=inputs.predictions,
+        inputs=good_and_bad_predictions,
         banned=["sklearn", "statsmodels"],
         mistakes=[
             Mistake(
@@ -248,8 +292,8 @@ EXERCISES: list[Exercise] = [
     Number(
         "best_absolute_constant",
         130,
-        why="That is the median. Moving away from it takes you further from more prices than it "
-        "brings you closer to, however far off those prices are.",
+        why="That is the median, the middle value. Moving away from it takes you further from "
+        "more prices than it brings you closer to, however far off those prices are.",
         mistakes=[
             Mistake(300, "That is the mean, which is best under squared loss."),
             Mistake(550, "That is halfway between the extremes: it makes the worst miss smallest."),
@@ -370,6 +414,13 @@ EXERCISES: list[Exercise] = [
             Mistake(
                 lambda X, y, a, b: pick(X, y, product(a[:1], b)),
                 "Only the first intercept is tried. Is the `return` inside the outer loop?",
+            ),
+            capped(lambda a, b: None),
+            capped(lambda a, b: (0, 0)),
+            capped(lambda a, b: (a[0], b[0])),
+            Mistake(
+                positions,
+                "These are the positions of the best candidates. Return the candidates themselves.",
             ),
             Mistake(
                 one_at_a_time,

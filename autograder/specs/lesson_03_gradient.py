@@ -14,6 +14,7 @@ from helpers import regression
 X_BY_HAND = np.array([[1.0, 1], [1, 2], [1, 4]])
 Y_BY_HAND, THETA_BY_HAND = np.array([4.0, 3, 4]), np.array([1.0, 2])
 
+NAMED_EACH_TIME = ""  # no default variable: the lesson keeps a bare `grad(u)` for the whole of θ
 LINE_MISS = {"m": "intercept + slope * x - y"}
 LINE_COST = "sum((intercept + slope * x - y)**2) / (2 * n)"
 DIFFERENTIATED = Step("End with a line that has no `grad` in it.", lacks=["grad"])
@@ -27,6 +28,13 @@ SIGN_REVERSED = (
     "The sign is reversed. `m` is prediction minus target, so it grows with the prediction."
 )
 NOT_AVERAGED = "The 1/n is lost. A constant factor stays when you differentiate."
+
+
+def unbracketed(variable: str, inside: str) -> list[Mistake]:
+    """`/ 2 * n` for `/ (2 * n)`, before, during and after the chain rule."""
+    terms = f"grad(m**2, {variable})", f"2 * m * grad(m, {variable})", f"2 * m * {inside}"
+    message = "`/ 2 * n` halves and then multiplies by n. The divisor needs brackets."
+    return [Mistake(f"sum({term}) / 2 * n", message) for term in terms]
 
 
 def one_number(rng: Generator) -> dict[str, Any]:
@@ -76,7 +84,7 @@ EXERCISES: list[Exercise] = [
         "chain_rule_warm_up",
         start="grad((5 - 3 * slope)**2, slope)",
         world=one_number,
-        variable="slope",
+        variable=NAMED_EACH_TIME,
         finish=DIFFERENTIATED,
         mistakes=[
             Mistake(
@@ -86,6 +94,10 @@ EXERCISES: list[Exercise] = [
             Mistake(
                 "2 * (5 - 3 * slope) * 3",
                 "A sign is lost. Does the inside rise or fall as `slope` grows?",
+            ),
+            Mistake(
+                "2 * (5 - 3 * slope) - 3",
+                "The derivative of the inside is added on. The chain rule multiplies by it.",
             ),
             Mistake(
                 "-3",
@@ -101,7 +113,7 @@ EXERCISES: list[Exercise] = [
         "one_example_partial",
         start="grad((intercept + slope * x - y)**2 / 2, slope)",
         world=one_example,
-        variable="slope",
+        variable=NAMED_EACH_TIME,
         definitions=LINE_MISS,
         finish=DIFFERENTIATED,
         steps=[CHAIN_RULE],
@@ -121,12 +133,13 @@ EXERCISES: list[Exercise] = [
         "intercept_partial",
         start=f"grad({LINE_COST}, intercept)",
         world=any_line,
-        variable="intercept",
+        variable=NAMED_EACH_TIME,
         definitions=LINE_MISS,
         finish=DIFFERENTIATED,
         steps=[CHAIN_RULE],
         mistakes=[
             Mistake("sum(m)", NOT_AVERAGED),
+            *unbracketed("intercept", "1"),
             Mistake("sum(m) / (2 * n)", TWO_LEFT_OUT),
             Mistake("2 * sum(m) / n", TWO_LEFT_OUT),
             Mistake("-sum(m) / n", SIGN_REVERSED),
@@ -144,17 +157,23 @@ EXERCISES: list[Exercise] = [
         "slope_partial",
         start=f"grad({LINE_COST}, slope)",
         world=any_line,
-        variable="slope",
+        variable=NAMED_EACH_TIME,
         definitions=LINE_MISS,
         finish=DIFFERENTIATED,
         steps=[CHAIN_RULE],
         mistakes=[
             Mistake("sum(m * x)", NOT_AVERAGED),
+            *unbracketed("slope", "x"),
             Mistake("sum(m * x) / (2 * n)", TWO_LEFT_OUT),
             Mistake("2 * sum(m * x) / n", TWO_LEFT_OUT),
             Mistake("-sum(m * x) / n", SIGN_REVERSED),
             Mistake("sum(m) / n", "The derivative of the inside is not 1 this time."),
             Mistake("sum(m) * x / n", "`x` differs from row to row, so it cannot leave the sum."),
+            Mistake(
+                "mean(m) * mean(x)",
+                "A mean of products is not the product of the means. Each miss goes with its own "
+                "x.",
+            ),
             Mistake(
                 "sum(m) * sum(x) / n",
                 "A sum of products is not the product of the sums. Each miss goes with its own x.",
@@ -273,6 +292,11 @@ EXERCISES: list[Exercise] = [
                 "The partial derivatives are added into one number. Sum over the rows only.",
             ),
             Mistake(
+                lambda X, y, t: np.mean(X.T @ (X @ t - y)),
+                "`@` has already added up the rows, so this mean runs over the coefficients and "
+                "leaves one number. Each coefficient needs its own.",
+            ),
+            Mistake(
                 lambda X, y, t: X.T @ (X @ t - y) / len(t),
                 "You divide by the number of coefficients. The cost averages over the rows.",
             ),
@@ -323,7 +347,7 @@ EXERCISES: list[Exercise] = [
         mistakes=[
             Mistake(
                 lambda x, y, a, b: (np.mean(a + b * x - y), np.mean(a + b * x - y) * x.mean()),
-                "The bug is still there. In the second number, does each miss meet its own x?",
+                "The second number is wrong. Compare it with the end of your `slope_partial`.",
             ),
             Mistake(
                 lambda x, y, a, b: (np.mean(a + b * x - y), (a + b * x - y) @ x),
@@ -331,7 +355,25 @@ EXERCISES: list[Exercise] = [
             ),
             Mistake(
                 lambda x, y, a, b: (np.mean(a + b * x - y), np.mean(a + b * x - y)),
-                "The second number has lost its x. A house's say in the slope depends on its size.",
+                "The second number has lost its x, so it is the same as the first.",
+            ),
+            Mistake(
+                lambda x, y, a, b: (
+                    np.mean(a + b * x - y),
+                    np.mean((a + b * x - y) * (x - x.mean())),
+                ),
+                "The second number uses the deviations of x. In this line the slope multiplies x "
+                "itself.",
+            ),
+            Mistake(
+                lambda x, y, a, b: (np.mean(a + b * x - y), 0.0),
+                "The second number is always zero. Deviations from a mean average to zero, and "
+                "this derivative needs x itself.",
+            ),
+            Mistake(
+                lambda x, y, a, b: (np.mean(a + b * x - y), np.mean(a + b * x - y) * x),
+                "The second result has an entry for each house. x differs from row to row, so it "
+                "cannot stand outside the mean.",
             ),
             Mistake(
                 lambda x, y, a, b: regression.line_gradient(x, y, a, b)[::-1],

@@ -188,7 +188,7 @@ def search_grid() -> Scene:
         theta = regression.grid_search(X, price, intercepts, slopes)
         found.set_data(theta[:1], theta[1:])
         return (
-            f"{count**2} lines tried. The best has intercept {_whole(theta[0])} and slope "
+            f"{count**2} pairs tried. The best has intercept {_whole(theta[0])} and slope "
             f"{theta[1]:,.0f}, and costs {regression.cost(X, price, theta) / lowest - 1:.1%} "
             "more than the star."
         )

@@ -17,7 +17,7 @@ def slope_and_intercept() -> Scene:
     draw_houses(axes)
     (line,) = axes.plot([], [], color=MODEL, marker="o", markevery=[0], markersize=9, label="line")
     (rise,) = axes.plot([], [], color=OTHER, label="100 square feet more")
-    axes.legend(loc="upper left")
+    figure.legend(loc="outside upper center", ncols=2)
 
     def update(intercept: float, slope: float) -> str:
         ends, step = np.array([0, 800]), np.array([300, 400])
@@ -25,13 +25,13 @@ def slope_and_intercept() -> Scene:
         low, high = regression.predict_line(step, intercept, slope)
         rise.set_data([300, 400, 400], [low, low, high])
         return (
-            f"The line predicts ${low:,.0f} at 300 square feet and ${high:,.0f} at 400, "
-            f"a change of ${high - low:,.0f}."
-        ).replace("$-", "−$")
+            f"The line predicts {low:z,.0f} dollars at 300 square feet and {high:z,.0f} at 400, "
+            f"a change of {high - low:z,.0f}."
+        ).replace("-", "−")
 
     controls = {
-        "intercept": slider("intercept ($)", -100_000, 400_000, 5_000, 150_000),
-        "slope": slider("slope ($ per sq ft)", -400, 1200, 10, 300),
+        "intercept": slider("intercept ($)", -50_000, 200_000, 5_000, 150_000),
+        "slope": slider("slope ($ per sq ft)", -100, 1000, 10, 300),
     }
     alt = "Price against size for the houses, under a line whose intercept and slope you set."
     return Scene(figure, [line, rise], update, controls, alt)
@@ -56,7 +56,8 @@ def correlation_cloud() -> Scene:
         ends = np.array([-3.5, 3.5])
         cloud.set_data(x, y)
         line.set_data(ends, regression.predict_line(ends, *regression.fit_line(x, y)))
-        return f"slope = r × sy / sx = {r:.2f} × {spread:.1f} / 1 = {r * spread:.2f}"
+        caption = f"slope = r × sy / sx = {r:z.2f} × {spread:.1f} / 1 = {r * spread:z.2f}"
+        return caption.replace("-", "−")
 
     controls = {
         "r": slider("correlation r", -1, 1, 0.05, 0.6, ".2f"),
@@ -84,7 +85,8 @@ def your_line(fit_line: Callable[..., tuple[float, float]]) -> Scene:
         means.set_data([x.mean()], [y.mean()])
         intercept, slope = attempt(fit_line, x, y, shape=(2,))
         line.set_data([0, 800], [intercept, intercept + slope * 800])
-        return f"Your fit_line gives intercept {intercept:,.0f} and slope {slope:,.1f}."
+        caption = f"Your fit_line gives intercept {intercept:z,.0f} and slope {slope:z,.1f}."
+        return caption.replace("-", "−")
 
     controls = {
         "new_size": slider("its size (sq ft)", 50, 780, 10, 410),

@@ -80,7 +80,7 @@ def test_the_outlier_drags_one_line_only(quotes):
 def test_finer_grids_are_not_steadily_better(quotes):
     update = explore.search_grid.__wrapped__().update
     excess = {k**2: float(update(k).partition("%")[0].split()[-1]) for k in range(2, 21)}
-    quotes("196", min(lines for lines, percent in excess.items() if percent < 1))
+    quotes("196", min(pairs for pairs, percent in excess.items() if percent < 1))
     assert excess[400] > excess[256]
 
 
@@ -101,7 +101,7 @@ def test_what_moves_the_minimum():
     assert judge(EXERCISES["cost_changes"], LocalAnswer(answer), 0).passed
 
 
-END = "S_yy + n * (y_bar - c)**2"
+END = "Syy + n * (y_bar - c)**2"
 
 
 @pytest.mark.parametrize(
@@ -114,7 +114,7 @@ END = "S_yy + n * (y_bar - c)**2"
         (["sum(((y-y_bar) + (y_bar-c))**2)", END], "skipped"),
         (["sum((y-c) * (y-c))", "norm(y-c)**2", END], "skipped"),
         (["sum((y-y_bar)**2) + n*(y_bar-c)**2", END], "skipped"),
-        (["Syy + (y_bar-c)*sum(y-y_bar) + n*(y_bar-c)**2", END], "skipped"),
+        (["Syy + (y_bar-c)*sum(y-y_bar) + n*(y_bar-c)**2", END], "factor 2"),
         ([END + " + 0*sum(y)", END], "skipped"),
         (["sum(y**2 - 2*c*y + c**2)", "Syy + n*y_bar**2 - 2*n*c*y_bar + n*c**2"], "not the end"),
     ],

@@ -31,16 +31,19 @@ def test_gradients_match_scipy(seed):
 ROUTES = {
     "chain_rule_warm_up": ["18 * slope - 30", "-6 * (5 - 3 * theta_1)"],
     "one_example_partial": [
-        "2 * m * grad(m) / 2; x * m",
+        "2 * m * grad(m, slope) / 2; x * m",
         "m * grad(slope * x, slope); (intercept + slope * x - y) * x",
         "(y - intercept - slope * x) * grad(-m, slope); -(y - intercept - slope * x) * x",
     ],
     "intercept_partial": [
         "mean(m * grad(m, intercept)); mean(m)",
-        "m @ grad(m) / n; intercept + slope * mean(x) - mean(y)",
+        "m @ grad(m, intercept) / n; intercept + slope * mean(x) - mean(y)",
         "sum(2 * m * grad(intercept, intercept)) / (2 * n); sum(m * 1) / n",
     ],
-    "slope_partial": ["1 / n * sum(m * grad(m, slope)); x @ m / n", "mean(m * grad(m)); mean(m*x)"],
+    "slope_partial": [
+        "1 / n * sum(m * grad(m, slope)); x @ m / n",
+        "mean(m * grad(m, slope)); mean(m*x)",
+    ],
     "slope_formula": [
         "slope * sum((x - x_bar) * x) = sum((y - y_bar) * x); slope = Sxy / Sxx",
         "sum(x * y) - n * x_bar * y_bar = slope * (sum(x**2) - n * x_bar**2); Sxy / Sxx = slope",
@@ -55,9 +58,13 @@ ROUTES = {
 SHORT_CUTS = [
     ("one_example_partial", "grad(m**2, slope) / 2", "restates"),
     ("one_example_partial", "m * x", "skipped"),
-    ("one_example_partial", "m * x + 0 * grad(m); m * x", "skipped"),
-    ("intercept_partial", "sum(grad(m**2)) / (2 * n); mean(m)", "skipped"),
-    ("slope_partial", "mean(m * grad(m))", "not the end"),
+    ("one_example_partial", "m * x + 0 * grad(m, slope); m * x", "skipped"),
+    ("intercept_partial", "sum(grad(m**2, intercept)) / (2 * n); mean(m)", "skipped"),
+    ("slope_partial", "mean(m * grad(m, slope))", "not the end"),
+    ("slope_partial", "mean(m * grad(m)); mean(m * x)", "what to differentiate by"),
+    ("slope_partial", "sum(grad(m**2, slope)) / 2 * n", "needs brackets"),
+    ("slope_partial", "grad(sum(m**2), slope) / 2 * n", "needs brackets"),
+    ("intercept_partial", "sum(2 * m) / 2 * n", "needs brackets"),
     ("slope_formula", "slope * Sxx = Sxy; slope = Sxy / Sxx", "skipped"),
     ("slope_formula", "slope = sum(dx * dy) / sum(dx * dx) + 0 * Sxy * Sxx", "not the end"),
     ("matrix_gradient", "X.T @ m / n + 0 * grad(m @ m); X.T @ m / n", "skipped"),
