@@ -72,7 +72,7 @@ def bench_notebook(lesson: Lesson) -> nbformat.NotebookNode:
     wanted = names.needed(
         names.reads(f"[{' '.join(f'({a}),' for a in calls(lesson).values())}]"), given
     )
-    before = [c.source for c in lesson.cells if c.role == "setup" or c.source in wanted]
+    before = [*(cell.source for cell in lesson.having("setup")), *wanted.values()]
     cells = {"before": "\n".join([*before, PEER])}
     for name, arguments in calls(lesson).items():
         cells[name] = f"explore.{name}({arguments})"

@@ -47,8 +47,8 @@ def answers(lesson: Lesson, released: bool = False, sources: Sequence[str] = ())
     namespace = {"__name__": "__main__"}
     with contextlib.redirect_stdout(io.StringIO()), contextlib.chdir(lesson.folder):
         for cell in lesson.having("setup", "demo", "answer"):
-            if cell.role != "demo" or cell.source in demos:
-                exec(cell.released if released else cell.source, namespace)
+            source = cell.released if released else cell.source
+            exec(demos.get(source, "") if cell.role == "demo" else source, namespace)
     return namespace
 
 

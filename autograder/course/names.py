@@ -71,10 +71,23 @@ def affects(source: str) -> frozenset[str]:
     return sets(source) | altered
 
 
-def needed(wanted: Iterable[str], cells: Sequence[str]) -> set[str]:
-    """Those of the course's `cells` that the `wanted` names depend on, however indirectly."""
-    wanted, chosen = set(wanted), set[str]()
-    while more := [cell for cell in cells if cell not in chosen and affects(cell) & wanted]:
-        chosen.update(more)
+@functools.lru_cache(maxsize=1024)
+def _imports(source: str) -> dict[str, str]:
+    """Each name that a course cell imports, with the line that does it."""
+    lines = re.findall(r"^(?:from \S+ )?import [^(\n]*$", source, re.MULTILINE)
+    return {name: line for line in lines for name in sets(line)}
+
+
+def needed(wanted: Iterable[str], cells: Sequence[str]) -> dict[str, str]:
+    """Those of the course's `cells` that the `wanted` names depend on, however indirectly.
+
+    Each comes with what to run of it: the whole, or only the imports that are wanted.
+    """
+    wanted, whole = set(wanted), set[str]()
+    while more := [c for c in cells if c not in whole and (affects(c) & wanted) - set(_imports(c))]:
+        whole.update(more)
         wanted.update(*map(reads, more))
-    return chosen
+    imports = {cell: [v for k, v in _imports(cell).items() if k in wanted] for cell in cells}
+    return {
+        c: c if c in whole else "\n".join(imports[c]) for c in cells if c in whole or imports[c]
+    }

@@ -55,10 +55,10 @@ def make_plan(lesson: Lesson, cells: Sequence[Cell]) -> Plan:
     wanted = names.needed(set[str]().union(*map(names.reads, code)), optional)
     actions = [Action(cell.source) for cell in lesson.having("setup")]
     # A stub runs first, where it cannot overwrite an answer that was given in another cell.
-    actions += [Action(c.released) for c in lesson.having("answer") if c.released in wanted]
+    actions += [Action(wanted[c.released]) for c in lesson.having("answer") if c.released in wanted]
     present = set(given.values())
     deleted = [
-        (index, cell.source)
+        (index, wanted[cell.source])
         for index, cell in enumerate(lesson.cells)
         if cell.role == "demo" and cell.source in wanted and index not in present
     ]
@@ -75,7 +75,7 @@ def make_plan(lesson: Lesson, cells: Sequence[Cell]) -> Plan:
         due += [k for k, last in last_setter.items() if last == position and k not in checked]
         if position in given:
             runs = lesson.cells[reached].role == "demo" and cell.source in wanted
-            source = cell.source if runs else ""
+            source = wanted[cell.source] if runs else ""
         else:
             source = own[position].source if own[position].kind == "code" else ""
         due = [name for name in dict.fromkeys(due) if name in lesson.points and name in last_setter]

@@ -109,7 +109,7 @@ class Reading:
 
     def _draw(self, draw: Draw) -> list[World]:
         drawn = [draw(self.rng) for _ in range(WORLDS)]
-        definitions, symbols = self.exercise.definitions, [*drawn[0], *self.exercise.definitions]
+        definitions, symbols = self.exercise.definitions, (*drawn[0], *self.exercise.definitions)
         trees = {name: parse(text, symbols) for name, text in definitions.items()}
         return [
             World({k: np.asarray(v, float) for k, v in each.items()}, trees, self.exercise.variable)
@@ -124,7 +124,7 @@ class Reading:
         sides = EQUALS.split(source)
         if self.is_equation and (len(sides) != 2 or source.startswith("=")):
             raise NotationError("Each line here is a whole equation, with one `=` in the middle.")
-        symbols = [*self.worlds[0].values, *self.exercise.definitions]
+        symbols = (*self.worlds[0].values, *self.exercise.definitions)
         return Line(tuple(parse(side, symbols) for side in sides), number)
 
     def _laid_out(self, line: Line) -> Line:

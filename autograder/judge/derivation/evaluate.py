@@ -1,6 +1,7 @@
 """The value of an expression, once its symbols are given numbers."""
 
 import ast
+import functools
 import operator
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -48,23 +49,31 @@ class World:
     decoy: bool = False  # read `grad` as a linear map that obeys no rule of calculus
     by_columns: bool = False  # lay out the derivative of a vector with a column for each entry
     within_grad: bool = False
+    known: dict[object, list[ndarray]] = field(default_factory=dict, init=False)  # lines' values
+
+    @functools.cached_property
+    def as_decoy(self) -> "World":
+        return replace(self, decoy=True)
 
     def where(self, name: str, value: ndarray) -> "World":
-        return replace(self, values={**self.values, name: value})
+        values = {**self.values, name: value}  # `replace` is slow, and this is the hottest path
+        return World(
+            values, self.definitions, self.variable, self.decoy, self.by_columns, self.within_grad
+        )
 
     def value(self, node: ast.expr) -> ndarray:
         match node:
+            case ast.BinOp():
+                return _operate(node, self.value(node.left), self.value(node.right))
+            case ast.Name():
+                defined = self.definitions.get(node.id)
+                return self.value(defined) if defined else self.values[node.id]
             case ast.Constant():
                 return np.array(node.value, dtype=float)
-            case ast.Name(id=name):
-                defined = self.definitions.get(name)
-                return self.value(defined) if defined else self.values[name]
             case ast.UnaryOp():
                 return -self.value(node.operand)
             case ast.Attribute():
                 return self.value(node.value).T
-            case ast.BinOp():
-                return _operate(node, self.value(node.left), self.value(node.right))
             case ast.Call(func=ast.Name(id="grad")):
                 return self._grad(*node.args)
             case ast.Call(func=ast.Name(id="sum" | "mean" | "prod" as name), args=[terms]):
@@ -84,7 +93,9 @@ class World:
     def _grad(self, node: ast.expr, by: ast.expr | None = None) -> ndarray:
         name = self.variable if by is None else getattr(by, "id", "")
         if name not in self.values:
-            raise NotationError("Say what to differentiate by, with one symbol: `grad(u, x)`.")
+            raise NotationError(
+                "Say what to differentiate by, with one symbol, as in `grad(u, slope)`."
+            )
         if self.within_grad:
             raise NotationError("One `grad` cannot stand inside another.")
         inside, point = replace(self, within_grad=True), self.values[name]

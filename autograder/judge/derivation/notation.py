@@ -2,6 +2,7 @@
 
 import ast
 import difflib
+import functools
 import re
 from collections.abc import Collection
 
@@ -50,7 +51,8 @@ class NotationError(Exception):
     """A line cannot be read. The message says what to write in its place."""
 
 
-def parse(text: str, symbols: Collection[str]) -> ast.expr:
+@functools.lru_cache(maxsize=1024)
+def parse(text: str, symbols: tuple[str, ...]) -> ast.expr:
     """The tree of one expression over `symbols`."""
     if len(text) > MAX_LINE:
         raise NotationError(f"It is longer than {MAX_LINE} characters. Take a smaller step.")

@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import functools
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -24,18 +25,20 @@ class Line:
     number: int = 0
     by_columns: bool = False
 
-    @property
+    @functools.cached_property
     def names(self) -> set[str]:
         return set().union(*map(names_in, self.sides))
 
-    @property
+    @functools.cached_property
     def form(self) -> tuple[str, ...]:
         """Equal for two lines that differ only in spacing and spare brackets."""
         return tuple(map(ast.dump, self.sides))
 
     def values(self, world: World) -> list[np.ndarray]:
-        world = replace(world, by_columns=self.by_columns)
-        return [world.value(side) for side in self.sides]
+        if self not in world.known:
+            laid_out = replace(world, by_columns=True) if self.by_columns else world
+            world.known[self] = [laid_out.value(side) for side in self.sides]
+        return world.known[self]
 
     def value(self, world: World) -> np.ndarray:
         """An expression's value, or an equation's left side less its right."""
@@ -95,14 +98,14 @@ class Step:
 
 def decoy_value(line: Line, world: World) -> np.ndarray:
     """Algebra leaves this as it is. Only real differentiation changes it."""
-    return line.value(replace(world, decoy=True))
+    return line.value(world.as_decoy)
 
 
 def alike(line: Line, other: Line, world: World, side_by_side: bool = False) -> bool:
     """Do the lines differ by algebra alone? Equations may differ by a factor too."""
     if len(line.sides) == 1:
         return close(decoy_value(line, world), decoy_value(other, world))
-    unknown, decoy = world.values[world.variable], replace(world, decoy=True)
+    unknown, decoy = world.values[world.variable], world.as_decoy
     points = [decoy.where(world.variable, unknown * scale) for scale in (1, 1.7)]
     ours, theirs = (
         np.stack([np.broadcast_arrays(*each.values(point)) for point in points], axis=1)
