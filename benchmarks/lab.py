@@ -44,7 +44,11 @@ def server(command: Sequence[str | Path], folder: Path) -> Iterator[str]:
         folders = ("JUPYTERLAB_SETTINGS_DIR", "JUPYTERLAB_WORKSPACES_DIR", "JUPYTER_RUNTIME_DIR")
         environment = os.environ | dict.fromkeys(folders, home)
         with subprocess.Popen(
-            [*command, *options], cwd=folder, env=environment, stderr=subprocess.DEVNULL
+            [*command, *options],
+            cwd=folder,
+            env=environment,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
         ) as process:
             try:
                 _wait_for(f"http://127.0.0.1:{port}/api", process)

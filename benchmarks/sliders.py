@@ -3,7 +3,8 @@
     python -m benchmarks.sliders [--moves 20] [LESSON ...]
 
 The peer shows the same figure with the same controls and sharpness, through `interact` and the
-inline backend's renderer. It keeps its figure between moves, which is `interact` at its quickest.
+inline backend's renderer. It is timed twice: building a new figure for each move, as is usual,
+and keeping one figure, which is `interact` at its quickest. The lesson's prose is in the page.
 """
 
 import argparse
@@ -22,22 +23,24 @@ from benchmarks import lab
 from benchmarks.answers import ROOT, read_lesson
 
 PEER = """
-import ipywidgets
-from IPython.core.pylabtools import print_figure
-from IPython.display import Image, display
-from helpers.plots.style import course_style
+def with_interact(rebuild, explorer, *args):
+    import ipywidgets
+    from IPython.core.pylabtools import print_figure
+    from IPython.display import Image, display
+    from helpers.plots.style import course_style
 
-def with_interact(explorer, *args):
     with course_style():
-        scene = explorer.__wrapped__(*args)
+        kept = explorer.__wrapped__(*args)
 
     def draw(**values):
-        print(scene.update(**values))
         with course_style():
+            scene = explorer.__wrapped__(*args) if rebuild else kept
+            print(scene.update(**values))
             display(Image(print_figure(scene.figure), retina=True))
 
-    ipywidgets.interact(draw, **scene.controls)
+    ipywidgets.interact(draw, **kept.controls)
 """
+ROW = "{:30}{:6.0f} ms{:6.0f} ms{:7.0f} ms{:6.1f}{:7.0f} ms{:6.1f}"
 
 # Resolves, in milliseconds from the next key press, once a new picture has been painted.
 STOPWATCH = """cell => {
@@ -76,9 +79,11 @@ def bench_notebook(lesson: Lesson) -> nbformat.NotebookNode:
     cells = {"before": "\n".join([*before, PEER])}
     for name, arguments in calls(lesson).items():
         cells[name] = f"explore.{name}({arguments})"
-        cells[f"{name}-peer"] = f"with_interact(explore.{name}, {arguments})"
+        cells[f"{name}-new"] = f"with_interact(True, explore.{name}, {arguments})"
+        cells[f"{name}-kept"] = f"with_interact(False, explore.{name}, {arguments})"
     kernel = {"name": "python3", "display_name": "Python 3"}
     made = [nbformat.v4.new_code_cell(source, id=name) for name, source in cells.items()]
+    made += [nbformat.v4.new_markdown_cell(cell.source) for cell in lesson.having("prose")]
     return nbformat.v4.new_notebook(cells=made, metadata={"kernelspec": kernel})
 
 
@@ -111,7 +116,7 @@ def main() -> None:
     parser.add_argument("lessons", nargs="*")
     parser.add_argument("--moves", type=int, default=20)
     options, rows = parser.parse_args(), []
-    print(f"{'explorer':32}{'appears':>9}{'move':>9}{'interact':>10}{'ratio':>7}")
+    print(f"{'explorer':30}{'appears':>9}{'move':>9}{'new figure':>16}{'kept figure':>16}")
     with (
         tempfile.TemporaryDirectory() as scratch,
         lab.server([lab.SCRIPTS / "linreg", "start"], Path(scratch)) as address,
@@ -122,17 +127,17 @@ def main() -> None:
             with lab.browser() as page:
                 notebook = lab.Notebook(page, address, f"{name}.ipynb")
                 notebook.run("before")
+                page.wait_for_timeout(3000)  # for MathJax to finish with the prose
                 for explorer in calls(lesson):
                     appear, ours = measure(notebook, explorer, options.moves)
-                    _, peer = measure(notebook, f"{explorer}-peer", max(options.moves // 2, 2))
-                    rows.append((appear, ours, peer, peer / ours))
-                    print(
-                        f"{explorer:32}{appear:6.0f} ms{ours:6.0f} ms{peer:7.0f} "
-                        f"ms{peer / ours:7.1f}"
+                    new, kept = (
+                        measure(notebook, f"{explorer}-{way}", 6)[1] for way in ("new", "kept")
                     )
+                    rows.append((appear, ours, new, new / ours, kept, kept / ours))
+                    print(ROW.format(explorer, *rows[-1]))
     for label, summary in (("lowest", min), ("median", statistics.median), ("highest", max)):
         figures = [summary(column) for column in zip(*rows, strict=True)]
-        print("{:32}{:6.0f} ms{:6.0f} ms{:7.0f} ms{:7.1f}".format(label, *figures))
+        print(ROW.format(label, *figures))
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ import functools
 import html
 import io
 import os
+import re
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -35,7 +36,7 @@ LIVE_CSS = """<style>
 .linreg-live .widget-html-content {min-width: 0; line-height: 1.4}
 .linreg-explorer .widget-toggle-buttons {flex-wrap: nowrap; align-items: baseline}
 .linreg-explorer .widget-toggle-buttons > div {flex: 1}
-.linreg-live svg {display: block; width: 100%; height: auto}
+.linreg-live svg {display: block; width: 100%; height: auto; stroke-linejoin: round}
 .linreg-caption {min-height: 2.8em; padding: 6px 2px 0; font-variant-numeric: tabular-nums}
 </style>"""
 STILL_CSS = """<style>
@@ -126,6 +127,8 @@ def _frame(figure: Figure, artists: Sequence[Artist], caption: str) -> str:
         artist.draw(renderer)
     renderer.finalize()
     svg = '<svg aria-hidden="true"' + text.getvalue().partition("<svg")[2]
+    # A new <style> would make the browser restyle the whole page. LIVE_CSS has its one rule.
+    svg = re.sub(r"<metadata>.*?</style>\s*</defs>", "", svg, count=1, flags=re.DOTALL)
     return f'{svg}<div class="linreg-caption" role="status">{html.escape(caption)}</div>'
 
 
