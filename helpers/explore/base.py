@@ -10,7 +10,6 @@ import functools
 import html
 import io
 import os
-import re
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -20,12 +19,10 @@ import ipywidgets as widgets
 import numpy as np
 from IPython.display import display
 from matplotlib.artist import Artist
-from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.figure import Figure
 
+from helpers.explore.overlay import as_svg
 from helpers.plots.style import PIXELS_PER_INCH, course_style, image_tag, render
-
-POINTS_PER_INCH = 72  # the unit of matplotlib's SVG renderer
 
 # An explorer is two outputs: the live widget, then a still picture that is saved with the
 # notebook. These rules show the still only when the widget is gone.
@@ -34,9 +31,7 @@ LIVE_CSS = """<style>
 .linreg-live {display: grid; grid-template-columns: minmax(0, 1fr)}
 .linreg-live > * {grid-area: 1 / 1; margin: 0}
 .linreg-live .widget-html-content {min-width: 0; line-height: 1.4}
-.linreg-explorer .widget-toggle-buttons {flex-wrap: nowrap; align-items: baseline}
-.linreg-explorer .widget-toggle-buttons > div {flex: 1}
-.linreg-live svg {display: block; width: 100%; height: auto; stroke-linejoin: round}
+.linreg-live svg {display: block; width: 100%; height: auto}
 .linreg-caption {min-height: 2.8em; padding: 6px 2px 0; font-variant-numeric: tabular-nums}
 </style>"""
 STILL_CSS = """<style>
@@ -101,7 +96,6 @@ def _show(scene: Scene) -> None:
         scene.figure.draw_artist(artist)
     still = image_tag(painted, scene.alt)
 
-    scene.figure.set_dpi(POINTS_PER_INCH)
     overlay = widgets.HTML(_frame(scene.figure, artists, caption))
 
     def redraw(_change: object) -> None:
@@ -112,24 +106,15 @@ def _show(scene: Scene) -> None:
 
     stack = widgets.Box([backdrop, overlay]).add_class("linreg-live")
     width = f"{scene.figure.get_figwidth() * PIXELS_PER_INCH:.0f}px"
-    whole = widgets.VBox([*scene.controls.values(), stack], layout={"max_width": width})
-    display(whole.add_class("linreg-explorer"))
+    display(widgets.VBox([*scene.controls.values(), stack], layout={"max_width": width}))
     note = "<i>A still picture. Run the cell to get its sliders.</i>"
     saved = f'<div class="linreg-still">{STILL_CSS}{still}{note}</div>'
     display({"text/html": saved, "text/plain": scene.alt}, raw=True)
 
 
 def _frame(figure: Figure, artists: Sequence[Artist], caption: str) -> str:
-    text = io.StringIO()
-    width, height = figure.get_size_inches() * POINTS_PER_INCH
-    renderer = RendererSVG(width, height, text)
-    for artist in artists:
-        artist.draw(renderer)
-    renderer.finalize()
-    svg = '<svg aria-hidden="true"' + text.getvalue().partition("<svg")[2]
-    # A new <style> would make the browser restyle the whole page. LIVE_CSS has its one rule.
-    svg = re.sub(r"<metadata>.*?</style>\s*</defs>", "", svg, count=1, flags=re.DOTALL)
-    return f'{svg}<div class="linreg-caption" role="status">{html.escape(caption)}</div>'
+    words = f'<div class="linreg-caption" role="status">{html.escape(caption)}</div>'
+    return as_svg(figure, artists) + words
 
 
 def attempt(function: Callable[..., Any], *args: Any, shape: tuple[int, ...] = ()) -> np.ndarray:
@@ -171,7 +156,7 @@ def switch(label: str, options: Sequence[str]) -> widgets.ValueWidget:
     """A row of buttons, of which one is pressed."""
     row = _row(label)
     row["style"]["button_width"] = "auto"
-    return widgets.ToggleButtons(options=options, **row)
+    return widgets.ToggleButtons(options=options, **row).add_class("widget-inline-hbox")
 
 
 def _row(label: str) -> dict[str, Any]:

@@ -1,6 +1,10 @@
 """Explorers for models with several features."""
 
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.path import Path
+from matplotlib.textpath import TextPath
 from numpy import ndarray
 from numpy.typing import ArrayLike
 
@@ -33,11 +37,7 @@ def crime_plane() -> Scene:
     (plane,) = axes.plot([], [], color=MODEL, linewidth=1, label="fitted plane")
     (gaps,) = axes.plot([], [], color=RESIDUAL, linewidth=1.2, label="residuals")
     cloud = dots(axes, label="states")
-    backing = {"facecolor": "white", "alpha": 0.8, "linewidth": 0, "pad": 1}
-    names = [
-        axes.text(0, 0, name, ha="center", va="center", bbox=backing)
-        for name in ("police", "inequality", "crime rate")
-    ]
+    names = [_word(axes, name) for name in ("police", "inequality", "crime rate")]
     figure.legend(loc="outside upper center", ncols=3)
     strokes = {
         floor: rulings,
@@ -53,7 +53,9 @@ def crime_plane() -> Scene:
         lengths = np.hypot(*_project(tips, turn, tilt) - _project(LOW[np.newaxis], turn, tilt))
         places = _project(name_places, turn, tilt).T
         for name, place, length in zip(names, places, lengths, strict=True):
-            name.set(position=place, visible=length > 0.4)  # an axis seen end on has no name
+            name.set(
+                data=place[:, np.newaxis], visible=length > 0.4
+            )  # an axis seen end on has no name
         return (
             f"predicted crime rate = {theta[0]:.0f} + {theta[1]:.2f} × police + {theta[2]:.2f} × "
             "inequality. Each axis grows towards its name."
@@ -149,6 +151,14 @@ def junk_columns() -> Scene:
 def _in_box(shares: ArrayLike) -> ndarray:
     """The points that lie these shares of the way along each side of the box."""
     return LOW + np.asarray(shares) * (HIGH - LOW)
+
+
+def _word(axes: Axes, text: str) -> Line2D:
+    """Text as a marker, which is laid out once and so is quick to move."""
+    outline = TextPath((0, 0), text, size=10)
+    box = outline.get_extents()
+    centred = Path(outline.vertices - box.get_points().mean(axis=0), outline.codes)
+    return dots(axes, marker=centred, markersize=box.width, clip_on=False)
 
 
 def _rulings(count: int) -> tuple[ndarray, ndarray]:
