@@ -104,6 +104,7 @@ def review(name: str, seeds: int) -> tuple[Counter[str], list[str]]:
     lesson, counts, unexplained = read_lesson(name), Counter[str](), []
     names = answers(lesson)
     for cell in lesson.having("answer"):
+        equivalent = reasons.get(cell.exercise, {}).values()
         for change, source in mutants(cell, lesson.specs.find(cell.exercise)):
             try:
                 passes = sum(
@@ -111,7 +112,7 @@ def review(name: str, seeds: int) -> tuple[Counter[str], list[str]]:
                 )
             except Exception:  # the cell itself stops
                 passes = 0
-            if passes and change not in reasons.get(cell.exercise, {}):
+            if passes and not any(change in listed for listed in equivalent):
                 unexplained.append(f"{cell.exercise}: {change} passes on {passes} of {seeds} seeds")
             counts["passed" if passes else "rejected"] += 1
     return counts, unexplained
