@@ -48,7 +48,11 @@ def test_the_course_is_whole():
 @each_lesson
 def test_trial_answers_are_judged_rightly(name):
     counts, misjudged = answers.review(name, seeds=3)
-    assert counts["right"] and counts["wrong"] and not misjudged
+    assert counts["wrong"] and not misjudged
+    right = [trial.exercise for trial in answers.trials(name) if trial.is_right]
+    for exercise in specs.built_in(name).values():
+        several_ways = isinstance(exercise, Function | Behaviour | Derivation)
+        assert right.count(exercise.name) >= (3 if several_ways else 1)
 
 
 @each_lesson

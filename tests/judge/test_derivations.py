@@ -71,6 +71,7 @@ def test_each_sensible_route_passes(exercise, lines):
         (GRADIENT, [f"-{RESULT}"], "sign is reversed"),
         (GRADIENT, [f"{R} / n"], "is a vector of"),
         (GRADIENT, [f"X @ {R}"], "shapes do not fit"),
+        (GRADIENT, ["-n @ -n"], "multiplied with `*`"),
         (GRADIENT, ["X^T @ y"], "`X.T`"),
         (GRADIENT, ["y^2"], "`**`"),
         (GRADIENT, ["2X"], "needs its sign"),

@@ -71,7 +71,7 @@ class World:
             case ast.Constant():
                 return np.array(node.value, dtype=float)
             case ast.UnaryOp():
-                return -self.value(node.operand)
+                return np.asarray(-self.value(node.operand))
             case ast.Attribute():
                 return self.value(node.value).T
             case ast.Call(func=ast.Name(id="grad")):
