@@ -70,6 +70,7 @@ def _wait_for(address: str, process: subprocess.Popen) -> None:
 @contextlib.contextmanager
 def browser(width: int = 1280, height: int = 900) -> Iterator[Page]:
     quiet = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
+    quiet.append("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")  # no network
     with sync_playwright() as playwright:
         launched = playwright.chromium.launch(executable_path=chromium(), args=quiet)
         page = launched.new_page(viewport={"width": width, "height": height})

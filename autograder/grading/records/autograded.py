@@ -5,6 +5,7 @@ check. Nothing that was handed in as output is kept.
 """
 
 import re
+import textwrap
 from typing import Any
 
 import msgspec
@@ -57,7 +58,7 @@ def _output(verdict: Verdict) -> dict[str, Any]:
     if verdict.passed:
         data = {"text/html": cards.verdict_card(verdict), "text/plain": str(verdict)}
         return {"output_type": "display_data", "data": data, "metadata": {}}
-    text = str(verdict)
+    text = f"{textwrap.fill(verdict.message, 100)}\n{verdict.evidence_text()}".rstrip()
     return {"output_type": "error", "ename": "CheckFailed", "evalue": text, "traceback": [text]}
 
 
