@@ -27,9 +27,9 @@ OPERATIONS: dict[type, tuple[str, Callable[[Any, Any], Any]]] = {
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "inv": np.linalg.inv,
     "solve": np.linalg.solve,
-    "sum": lambda v: np.sum(v, axis=0),
-    "mean": lambda v: np.mean(v, axis=0),
-    "prod": lambda v: np.prod(v, axis=0),
+    "sum": lambda v: v.sum(axis=0),
+    "mean": lambda v: v.sum(axis=0) / len(v),
+    "prod": lambda v: v.prod(axis=0),
     "log": np.log,
     "exp": np.exp,
     "sqrt": np.sqrt,
@@ -85,8 +85,7 @@ class World:
     def _rows(self, node: ast.expr) -> ndarray:
         """The terms under a Σ, where a plain number stands once for each row."""
         value = self.value(node)
-        is_total = names_in(node) & {"sum", "mean", "prod", "norm"} or "@" in ast.unparse(node)
-        if value.ndim == 0 and not is_total and "n" in self.values:
+        if value.ndim == 0 and "n" in self.values and not _is_total(node):
             return np.full(int(self.values["n"]), value)
         return value
 
@@ -114,6 +113,10 @@ class World:
             steps = STEP * 1j * np.eye(len(point))
             slopes = np.stack([np.imag(at(point + step)) / STEP for step in steps], axis=-1)
         return np.asarray(slopes.T if self.by_columns else slopes)
+
+
+def _is_total(node: ast.expr) -> bool:
+    return bool(names_in(node) & {"sum", "mean", "prod", "norm"}) or "@" in ast.unparse(node)
 
 
 def _operate(node: ast.BinOp, left: ndarray, right: ndarray) -> ndarray:
