@@ -1,6 +1,7 @@
 """The `linreg` command. Each sub-command imports what it needs, so that `--help` is quick."""
 
 import contextlib
+import math
 import os
 import sys
 from collections.abc import Iterator
@@ -47,6 +48,12 @@ def plain_errors() -> Iterator[None]:
     except (CourseError, OSError) as error:
         typer.echo(error, err=True)
         raise typer.Exit(1) from None
+
+
+def _finite(number: float | None) -> float | None:
+    if number is not None and not math.isfinite(number):
+        raise typer.BadParameter(f"{number} is not a finite number.")
+    return number
 
 
 def _console() -> Any:
@@ -106,7 +113,8 @@ def grade(
     roster: Annotated[Path | None, Option(help="A class list, to find who is missing.")] = None,
     lessons: OnlyLessons = None,
     timeout: Annotated[
-        float, Option(min=0.1, max=3600, help="Seconds for one cell or one check.")
+        float,
+        Option(min=0.1, max=3600, callback=_finite, help="Seconds for one cell or one check."),
     ] = 10,
     force: Annotated[bool, Option("--force", help="Grade unchanged notebooks again.")] = False,
     scheduler: Annotated[str, Option(metavar="ADDRESS", help="Grade on this Dask cluster.")] = "",
@@ -131,7 +139,9 @@ def gradebook(
     file: Annotated[Path, Argument(help="The CSV file that you exported from the LMS.")],
     lessons: OnlyLessons = None,
     column: Annotated[str, Option(help="The title of the column to fill.")] = "",
-    points: Annotated[float | None, Option(min=0.01, help="What the column is out of.")] = None,
+    points: Annotated[
+        float | None, Option(min=0.01, callback=_finite, help="What the column is out of.")
+    ] = None,
     output: Output = None,
     folder: CourseFolder = Path(),
 ) -> None:

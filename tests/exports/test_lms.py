@@ -198,6 +198,14 @@ def test_a_gradebook_without_names_is_matched_through_the_roster(courses, tmp_pa
     assert result == nameless(filled("brightspace"))
 
 
+@pytest.mark.parametrize("points", ["nan", "inf", "0"])
+def test_senseless_points_are_refused(courses, tmp_path, points):
+    options = ("--points", points, "--output", tmp_path / "out.csv")
+    said = linreg("export", "gradebook", "book.csv", *options, cwd=courses["canvas"], ok=False)
+    assert "--points" in said
+    assert not (tmp_path / "out.csv").exists()
+
+
 def test_unknown_points_and_columns_are_asked_for(courses, tmp_path):
     header, _, *people = GRADEBOOKS["canvas"]
     with pytest.raises(CourseError, match="--points"):
