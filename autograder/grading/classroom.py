@@ -17,7 +17,7 @@ import helpers
 from autograder.course.folder import PACKAGE, Course, notebook_in
 from autograder.course.lesson import Lesson
 from autograder.errors import CourseError
-from autograder.grading.intake.attempts import file_attempts
+from autograder.grading.intake.attempts import file_attempts, with_lookalikes_doubted
 from autograder.grading.intake.lms import Sender
 from autograder.grading.intake.notebooks import Catalogue, Unreadable, read_cells
 from autograder.grading.intake.roster import Roster
@@ -153,7 +153,7 @@ class Classroom:
 
     def standings(self) -> list[Standing]:
         """Everyone's present marks, hand marks and late penalties included."""
-        records = list(self.store.all())
+        records = list(with_lookalikes_doubted(list(self.store.all())))
         marks = self.book.marks(records)
         found = []
         for record in records:

@@ -66,6 +66,11 @@ def pasted_pass(notebook):
     target["outputs"] = [{"output_type": "stream", "name": "stdout", "text": "Passed."}]
 
 
+def with_output(data):
+    shown = {"output_type": "display_data", "metadata": {}, "data": data}
+    return edited(lambda n: cell(n, "setup").update(outputs=[shown]))
+
+
 MENDED = {
     "duplicated": edited(duplicate),
     "unknown_id": edited(lambda n: cell(n, "predict")["metadata"]["nbgrader"].update(grade_id="x")),
@@ -89,6 +94,11 @@ UNHARMED = {
     ),
     "kernel": edited(lambda n: n["metadata"]["kernelspec"].update(name="conda-env-stats-py")),
     "bom": b"\xef\xbb\xbf" + json.dumps(solved()).encode(),
+    "utf_16": json.dumps(solved()).encode("utf-16"),
+    "nan_in_an_output": with_output({"application/json": {"J": [float("nan"), float("inf")]}}),
+    "half_an_emoji_in_an_output": with_output({"text/plain": "\ud83d"}),
+    "half_an_emoji_in_a_comment": solved(predict=f"{RIGHT}  # \ud83d"),
+    "one_long_list_printed": with_output({"text/plain": "[0]," * 6_000_000}),
     "crlf": edited(
         each_cell(lambda c: c.update(source="".join(c["source"]).replace("\n", "\r\n")))
     ),
@@ -166,12 +176,16 @@ UNREADABLE = {
     "pdf": (b"%PDF-1.7\n\xff", "PDF"),
     "json": ("[1, 2]", "not a notebook"),
     "deep": ('{"a":' + "[" * 100_000, "not valid JSON"),
+    "wide": ('{"cells": [' + "{}," * 6_000_000 + "{}]}", "JSON values"),
+    "latin_1": (b'{"cells": [{"source": "Jos\xe9"}]}', "not UTF-8"),
+    "picture": (b"\x89PNG\r\n\x1a\n", "not a notebook"),
     "other_course": (
         {"cells": [code("def predict(x): pass"), code("def cost(): pass")]},
         "not one of",
     ),
 }
 NAMES = ["Smith, Jr.", "José 李", "name[1]", "=1+1", "<b>"]
+KIMS = ["kim (1)", "kim(2)", "kim-Copy1", "kim - Copy", "kim copy 2", "Kim"]
 
 
 @pytest.fixture(scope="module")
@@ -183,6 +197,8 @@ def course(tmp_path_factory):
     notebooks["test_call_loops"] = solved(predict=f"{RIGHT}\nwhile True: pass")
     files = {f"{student}/01_line.ipynb": content for student, content in notebooks.items()}
     files |= {"copy/01_line (1).ipynb": solved(), "json_name/02_cost.ipynb.json": solved()}
+    files |= {"kim.ipynb": blank()} | {f"{name}.ipynb": solved() for name in KIMS}
+    files |= {"twice.ipynb": solved(), "twice (1).ipynb": solved()}
     files |= {"flat.ipynb": solved(), "worked/data.csv": "a,b", "worked/.DS_Store": "x"}
     return graded(tmp_path_factory.mktemp("class"), files, "--timeout", "2")
 
@@ -224,6 +240,15 @@ def test_wrong_work_earns_nothing_whatever_surrounds_it(course, student):
 def test_an_unreadable_file_has_a_reason_and_no_score(course, student):
     assert outcome(course, student) == ("unreadable", "")
     assert UNREADABLE[student][1] in grades(course)[student]["note"]
+
+
+def test_work_under_a_copy_of_a_name_is_graded_and_flagged(course):
+    assert outcome(course, "kim") == ("review", "0")
+    for name in KIMS:
+        assert outcome(course, name) == ("review", str(FULL))
+        assert '"kim" may be another attempt' in grades(course)[name]["note"]
+    assert "kim (1)" not in (course / "feedback/kim/01_line/01_line.html").read_text()
+    assert outcome(course, "twice") == outcome(course, "twice (1)") == ("graded", str(FULL))
 
 
 def test_a_blank_notebook_earns_zero(course):

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
 
 from msgspec.structs import replace
@@ -12,6 +12,7 @@ from autograder.grading.intake.scan import Item
 from autograder.grading.records.store import Record, Store
 
 SAME_SITTING = 60  # seconds within which two files' dates say nothing of their order
+COPY = re.compile(r"( ?\(\d{1,4}\)|[ -]{1,3}copy ?\d{0,4})$")  # as browsers and desktops add
 
 
 def file_attempts(items: Sequence[Item], store: Store, only: Collection[str] = ()) -> None:
@@ -140,6 +141,26 @@ def _doubts(chosen: Item, group: list[Item]) -> list[str]:
             "of different students, give each a folder directly under the path that you grade."
         )
     return doubts
+
+
+def with_lookalikes_doubted(records: Sequence[Record]) -> Iterator[Record]:
+    """`kim` and `kim (1)` may be two students or one. Both stay, and the instructor is told."""
+
+    def likeness(record: Record) -> tuple[str, str]:
+        return record.lesson, COPY.sub("", record.student.casefold())
+
+    alike: defaultdict[tuple[str, str], list[Record]] = defaultdict(list)
+    for record in records:
+        alike[likeness(record)].append(record)
+    for record in records:
+        rival = next((r for r in alike[likeness(record)] if r.digest != record.digest), None)
+        if rival:
+            doubt = (
+                f'The work filed under "{rival.student}" may be another attempt by this student. '
+                "The two were kept apart, so check which counts."
+            )
+            record = replace(record, doubts=[*record.doubts, doubt])
+        yield record
 
 
 def _unread(item: Item) -> str:

@@ -1,6 +1,7 @@
 """Read the cells out of a file that may or may not be a notebook, and tell which lesson it is."""
 
 import hashlib
+import json
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -12,6 +13,9 @@ from autograder.course.lesson import CHECK_CALL, Lesson
 
 MAX_CELLS = 2000
 MAX_SOURCE = 2_000_000  # characters in all the cells together; outputs do not count
+MAX_VALUES = 10_000_000  # in the JSON; the largest file has fewer, if they are lines of output
+
+STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?')
 
 
 class Unreadable(Exception):
@@ -39,9 +43,12 @@ class _StoredNotebook(msgspec.Struct):
 
 
 def read_cells(content: bytes) -> list[Cell]:
+    if len(content) > MAX_VALUES and sum(map(STRING.sub(b"", content).count, b",[{")) > MAX_VALUES:
+        raise Unreadable(f"The file holds more than {MAX_VALUES:,} JSON values.")
     try:
-        stored = msgspec.json.decode(content.removeprefix(b"\xef\xbb\xbf"), type=_StoredNotebook)
-    except (msgspec.DecodeError, ValueError, RecursionError) as error:
+        # Jupyter's own parser, so that whatever it opens is read: it writes a bare NaN, for one.
+        stored = msgspec.convert(json.loads(content), _StoredNotebook)
+    except (msgspec.ValidationError, ValueError, RecursionError) as error:
         raise Unreadable(_what_it_is(content, error)) from None
     if len(stored.cells) > MAX_CELLS:
         raise Unreadable(f"The notebook has more than {MAX_CELLS:,} cells.")
@@ -55,7 +62,9 @@ def _cell(stored: _StoredCell) -> Cell:
     marks = stored.metadata.get("nbgrader") if isinstance(stored.metadata, dict) else None
     grade_id = marks.get("grade_id", "") if isinstance(marks, dict) else ""
     source = "".join(stored.source or "").replace("\r\n", "\n").rstrip()
-    return Cell(str(stored.cell_type), source, str(stored.id), str(grade_id))
+    fields = (stored.cell_type, source, stored.id, grade_id)
+    # JSON can hold half of an emoji, which UTF-8 cannot.
+    return Cell(*(str(field).encode(errors="replace").decode() for field in fields))
 
 
 def _what_it_is(content: bytes, error: Exception) -> str:
@@ -66,7 +75,7 @@ def _what_it_is(content: bytes, error: Exception) -> str:
         return "The file is a PDF, not a notebook."
     if start.startswith(b"<"):
         return "The file is an HTML page, not a notebook."
-    if start.startswith((b"\xff\xfe", b"\xfe\xff")) or isinstance(error, UnicodeError):
+    if start.startswith(b"{") and isinstance(error, UnicodeError):
         return "The file is not UTF-8 text. Save it again from Jupyter."
     if isinstance(error, msgspec.ValidationError):
         return "The file is JSON, but not a notebook of format 4."
