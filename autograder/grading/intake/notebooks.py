@@ -1,6 +1,7 @@
 """Read the cells out of a file that may or may not be a notebook, and tell which lesson it is."""
 
 import hashlib
+import itertools
 import json
 import re
 from collections.abc import Sequence
@@ -15,7 +16,8 @@ MAX_CELLS = 2000
 MAX_SOURCE = 2_000_000  # characters in all the cells together; outputs do not count
 MAX_VALUES = 10_000_000  # in the JSON; the largest file has fewer, if they are lines of output
 
-STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?')
+# All up to the next comma or opening bracket that is not inside a string.
+VALUE = re.compile(rb'(?:[^",\[{]++|"(?:[^"\\]++|\\.)*+"?)*+.?')
 
 
 class Unreadable(Exception):
@@ -43,7 +45,7 @@ class _StoredNotebook(msgspec.Struct):
 
 
 def read_cells(content: bytes) -> list[Cell]:
-    if len(content) > MAX_VALUES and sum(map(STRING.sub(b"", content).count, b",[{")) > MAX_VALUES:
+    if _has_too_many_values(content):
         raise Unreadable(f"The file holds more than {MAX_VALUES:,} JSON values.")
     try:
         # Jupyter's own parser, so that whatever it opens is read: it writes a bare NaN, for one.
@@ -56,6 +58,12 @@ def read_cells(content: bytes) -> list[Cell]:
     if sum(len(cell.source) for cell in cells) > MAX_SOURCE:
         raise Unreadable(f"The notebook's cells hold more than {MAX_SOURCE:,} characters.")
     return cells
+
+
+def _has_too_many_values(content: bytes) -> bool:
+    if len(content) < MAX_VALUES or sum(map(content.count, b",[{")) < MAX_VALUES:
+        return False
+    return any(itertools.islice(VALUE.finditer(content), MAX_VALUES, None))
 
 
 def _cell(stored: _StoredCell) -> Cell:
