@@ -99,6 +99,9 @@ UNHARMED = {
     "half_an_emoji_in_an_output": with_output({"text/plain": "\ud83d"}),
     "half_an_emoji_in_a_comment": solved(predict=f"{RIGHT}  # \ud83d"),
     "one_long_list_printed": with_output({"text/plain": "[0]," * 6_000_000}),
+    "one_long_list_in_utf_16": json.dumps(
+        {"quote": '"'} | with_output({"text/plain": "[0]," * 6_000_000})
+    ).encode("utf-16"),
     "crlf": edited(
         each_cell(lambda c: c.update(source="".join(c["source"]).replace("\n", "\r\n")))
     ),
@@ -177,6 +180,12 @@ UNREADABLE = {
     "json": ("[1, 2]", "not a notebook"),
     "deep": ('{"a":' + "[" * 100_000, "not valid JSON"),
     "wide": ('{"cells": [' + "{}," * 6_000_000 + "{}]}", "JSON values"),
+    "wide_utf_16": (
+        ('{"quote": "\\"", "padding": [' + "{}," * 6_000_000 + '{}], "cells": []}').encode(
+            "utf-16"
+        ),
+        "JSON values",
+    ),
     "latin_1": (b'{"cells": [{"source": "Jos\xe9"}]}', "not UTF-8"),
     "picture": (b"\x89PNG\r\n\x1a\n", "not a notebook"),
     "other_course": (

@@ -17,7 +17,7 @@ MAX_SOURCE = 2_000_000  # characters in all the cells together; outputs do not c
 MAX_VALUES = 10_000_000  # in the JSON; the largest file has fewer, if they are lines of output
 
 # All up to the next comma or opening bracket that is not inside a string.
-VALUE = re.compile(rb'(?:[^",\[{]++|"(?:[^"\\]++|\\.)*+"?)*+.?')
+VALUE = re.compile(r'(?:[^",\[{]++|"(?:[^"\\]++|\\.)*+"?)*+.?')
 
 
 class Unreadable(Exception):
@@ -45,11 +45,12 @@ class _StoredNotebook(msgspec.Struct):
 
 
 def read_cells(content: bytes) -> list[Cell]:
-    if _has_too_many_values(content):
-        raise Unreadable(f"The file holds more than {MAX_VALUES:,} JSON values.")
     try:
+        text = content.decode(json.detect_encoding(content), "surrogatepass")  # as `loads` would
+        if _has_too_many_values(text):
+            raise Unreadable(f"The file holds more than {MAX_VALUES:,} JSON values.")
         # Jupyter's own parser, so that whatever it opens is read: it writes a bare NaN, for one.
-        stored = msgspec.convert(json.loads(content), _StoredNotebook)
+        stored = msgspec.convert(json.loads(text), _StoredNotebook)
     except (msgspec.ValidationError, ValueError, RecursionError) as error:
         raise Unreadable(_what_it_is(content, error)) from None
     if len(stored.cells) > MAX_CELLS:
@@ -60,10 +61,10 @@ def read_cells(content: bytes) -> list[Cell]:
     return cells
 
 
-def _has_too_many_values(content: bytes) -> bool:
-    if len(content) < MAX_VALUES or sum(map(content.count, b",[{")) < MAX_VALUES:
+def _has_too_many_values(text: str) -> bool:
+    if len(text) < MAX_VALUES or sum(map(text.count, ",[{")) < MAX_VALUES:
         return False
-    return any(itertools.islice(VALUE.finditer(content), MAX_VALUES, None))
+    return any(itertools.islice(VALUE.finditer(text), MAX_VALUES, None))
 
 
 def _cell(stored: _StoredCell) -> Cell:
